@@ -1,0 +1,14 @@
+//! The fixed limits of the API.
+
+/// The most moves in one `SubmitMoves` call or one `CheckMoves` message.
+pub const MOVES_PER_MESSAGE: usize = 1 << 17;
+/// The most moves ever played in one session, undone ones included.
+pub const MOVES_PER_SESSION: u64 = 1 << 24;
+/// The most text in a `CheckText` call.
+pub const TEXT_BYTES: usize = 4 << 20;
+/// The longest label of a session.
+pub const LABEL_BYTES: usize = 256;
+/// The longest request id.
+pub const REQUEST_ID_BYTES: usize = 128;
+/// The most sessions in a page of `ListSessions`.
+pub const PAGE_SIZE: u32 = 1000;

@@ -1,0 +1,38 @@
+//! HTTP/2 settings that suit this API, for both ends.
+//!
+//! Windows are fixed, since adaptive ones fall back to 64 KiB. A connection's is far above a
+//! stream's, so that stalled streams do not block the others. That also widens h2's allowance for
+//! unread small frames, past which it closes the connection.
+
+use std::time::Duration;
+
+use tonic::transport::{Endpoint, Server};
+
+const FRAME_BYTES: u32 = 1 << 18;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// `endpoint` with windows for long streams, and pings that find a dead server within 15 seconds.
+pub fn tune_client(endpoint: Endpoint) -> Endpoint {
+    endpoint
+        .initial_stream_window_size(1 << 20)
+        .initial_connection_window_size(1 << 28)
+        .max_frame_size(FRAME_BYTES)
+        .connect_timeout(CONNECT_TIMEOUT)
+        .http2_keep_alive_interval(Duration::from_secs(5))
+        .keep_alive_timeout(Duration::from_secs(10))
+}
+
+/// A server builder that allows `concurrent_calls` on each connection.
+pub fn tuned_server(concurrent_calls: u32) -> Server {
+    Server::builder()
+        .initial_stream_window_size(1 << 19)
+        .initial_connection_window_size(1 << 26)
+        .max_frame_size(FRAME_BYTES)
+        .max_concurrent_streams(concurrent_calls)
+        // tonic's default switches off hyper's guard against floods of resets.
+        .http2_max_local_error_reset_streams(Some(1024))
+        // A client that cancels all its calls at once must not lose its connection.
+        .http2_max_pending_accept_reset_streams(Some(concurrent_calls as usize))
+        .http2_keepalive_interval(Some(Duration::from_secs(30)))
+        .http2_keepalive_timeout(Some(Duration::from_secs(30)))
+}

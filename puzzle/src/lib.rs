@@ -1,0 +1,41 @@
+//! The Tower of Hanoi: positions, rules, a referee, exact solvers and notation.
+//!
+//! There is no I/O, no async and no protobuf here.
+//!
+//! ```
+//! use hanoi_puzzle::{Attempt, Distance, Reason, Spec, Tables};
+//!
+//! let puzzle = Spec::default().resolve()?;
+//! let guide = Tables::default().guide(&puzzle);
+//! let mut state = puzzle.start_state();
+//!
+//! puzzle.play(&mut state, Attempt::between(1, 2))?;
+//! assert_eq!(guide.remaining(&state), Distance::Exact(7));
+//!
+//! let refusal = puzzle.play(&mut state, Attempt::between(2, 1)).unwrap_err();
+//! assert_eq!(refusal.reason(), Reason::ReversesLastMove);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod check;
+pub mod notation;
+mod piece;
+mod position;
+mod puzzle;
+mod referee;
+mod rules;
+mod scramble;
+mod solve;
+mod spec;
+pub mod text;
+
+pub use check::{Checker, Outcome, Verdict};
+pub use piece::{Disk, MAX_DISKS, MAX_PEGS, Move, Peg, PegError, Step};
+pub use position::{Position, PositionError};
+pub use puzzle::Puzzle;
+pub use referee::{Attempt, Reason, Refusal, State};
+pub use rules::Rules;
+pub use solve::{
+    Algorithm, Certainty, Distance, Guide, Moves, Solution, SolveError, Tables, TooLarge,
+};
+pub use spec::{Spec, SpecError};

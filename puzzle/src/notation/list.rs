@@ -1,0 +1,267 @@
+//! A list of moves, with only titles before it and totals after it.
+
+use super::PegBase;
+use super::clause::Meaning;
+use super::line::{LineReader, Reading};
+use super::numbering::{Entry, Numbering};
+use super::scan::{Line, Passage, Scanner};
+use super::unreadable::{Cause, Unreadable};
+use super::vocabulary::{Key, Token};
+use crate::puzzle::Puzzle;
+use crate::referee::Attempt;
+use crate::text::{counted, excerpt};
+
+/// The moves of a text, not yet judged.
+#[derive(Clone, Debug, Default)]
+pub struct MoveList {
+    entries: Vec<Entry>,
+    notes: Vec<String>,
+}
+
+impl MoveList {
+    /// The moves, in order.
+    pub fn attempts(&self) -> impl ExactSizeIterator<Item = Attempt> {
+        self.attempts_from(0)
+    }
+
+    /// The moves after the first `skip`.
+    pub fn attempts_from(&self, skip: usize) -> impl ExactSizeIterator<Item = Attempt> {
+        self.entries.get(skip..).unwrap_or_default().iter().map(Entry::attempt)
+    }
+
+    /// The line of the text that holds a move. Both count from 1.
+    pub fn line_of(&self, index: u64) -> Option<u32> {
+        let at = usize::try_from(index.checked_sub(1)?).ok()?;
+        self.entries.get(at).map(|entry| entry.line)
+    }
+
+    /// What was passed over or assumed, for the writer to confirm.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Mode {
+    #[default]
+    File,
+    Typed,
+    /// Lines picked out of free text, among which boards are commentary.
+    Extracted,
+}
+
+/// Reads the `passages` of `text` as one list.
+pub(super) fn read(
+    text: &str,
+    passages: &[Passage],
+    mode: Mode,
+    puzzle: &Puzzle,
+    base: Option<PegBase>,
+) -> Result<MoveList, Unreadable> {
+    let mut lines = LineReader::new(puzzle.pegs());
+    lines.clauses.pair_up = mode == Mode::Typed;
+    let mut list = List { mode, numbering: Numbering::new(puzzle), ..List::default() };
+    for passage in passages {
+        let mut scanner = Scanner::new(text, passage);
+        while let Some(line) = scanner.next_line() {
+            let reading = lines.read(&line, &scanner.tokens);
+            match reading.meaning {
+                Meaning::Moves => list.take_moves(line, &reading, &lines)?,
+                _ => list.take_other(line, &reading, &scanner.tokens)?,
+            }
+        }
+    }
+    list.finish(puzzle, base)
+}
+
+/// Lines at one end of the list that are not moves.
+#[derive(Default)]
+struct Margin<'a> {
+    first: Option<Line<'a>>,
+    last_number: u32,
+    has_prose: bool,
+    /// The last line that states a number of moves, and the numbers on it.
+    total: Option<(u32, Vec<u32>)>,
+}
+
+impl<'a> Margin<'a> {
+    fn add(&mut self, line: Line<'a>, reading: &Reading, tokens: &[Token]) {
+        self.first.get_or_insert(line);
+        self.last_number = line.number;
+        let number =
+            |token: &Token| if let Token::Number(number) = token { Some(*number) } else { None };
+        let numbers: Vec<u32> = tokens.iter().filter_map(number).collect();
+        let counts = reading.wording.counts || matches!(reading.meaning, Meaning::Count(_));
+        // `Moves for 3 disks:` counts only the disks.
+        let of_disks = tokens.contains(&Token::Key(Key::Several));
+        if counts && numbers.len() > usize::from(of_disks) {
+            self.total = Some((line.number, numbers));
+        } else {
+            self.has_prose |= reading.meaning != Meaning::Board;
+        }
+    }
+
+    fn note(&self, place: &str, moves: usize, notes: &mut Vec<String>) {
+        if let Some(first) = self.first {
+            let lines = span(first.number, self.last_number);
+            notes.push(format!("passed over {lines}, {place} move: \"{}\"", excerpt(first.text)));
+        }
+        if let Some((line, numbers)) = &self.total
+            && !numbers.iter().any(|number| *number as usize == moves)
+        {
+            let stated = numbers.last().copied().unwrap_or_default();
+            notes.push(format!(
+                "line {line} says {stated}, but the list has {}",
+                counted(moves, "move")
+            ));
+        }
+    }
+}
+
+fn span(first: u32, last: u32) -> String {
+    if first == last { format!("line {first}") } else { format!("lines {first} to {last}") }
+}
+
+/// A move at one end of the list, with what would make it more likely a title or a footer.
+#[derive(Clone, Copy)]
+struct End<'a> {
+    line: Line<'a>,
+    wordy: bool,
+    /// A sentence with no disk, and words or no verb: `Solution from A to C`.
+    vague: bool,
+}
+
+#[derive(Default)]
+struct List<'a> {
+    mode: Mode,
+    numbering: Numbering<'a>,
+    head: Margin<'a>,
+    foot: Margin<'a>,
+    /// Numbering on a line of its own, which a move must follow.
+    label: Option<Line<'a>>,
+    /// A lone number after rows of numbers, which is their count or else half a row.
+    lone_number: Option<(Line<'a>, u32)>,
+    ends: Option<[End<'a>; 2]>,
+    wordy_lines: usize,
+}
+
+impl<'a> List<'a> {
+    #[inline]
+    fn take_moves(
+        &mut self,
+        line: Line<'a>,
+        reading: &Reading,
+        lines: &LineReader,
+    ) -> Result<(), Unreadable> {
+        if let Some(stray) = &self.foot.first {
+            return Err(
+                if self.lone_number.is_some() { Cause::HalfMove } else { Cause::Stray }.at(stray)
+            );
+        }
+        if reading.text_before.is_some() && self.ends.is_some() {
+            return Err(Cause::Stray.at(&line));
+        }
+        for written in &lines.moves {
+            self.numbering.push(written, &line)?;
+        }
+        if reading.text_after {
+            (self.foot.first, self.foot.last_number) = (Some(line), line.number);
+        }
+
+        let wording = &reading.wording;
+        let wordy = wording.words > 0 && !reading.structured;
+        let is_sentence = wording.has_keys && wording.has_direction && !reading.structured;
+        let no_disk =
+            matches!(lines.moves[..], [only] if only.disk.or(only.lead).or(only.step).is_none());
+        let end =
+            End { line, wordy, vague: no_disk && (wordy || is_sentence && !wording.has_verb) };
+        self.ends.get_or_insert([end; 2])[1] = end;
+        self.wordy_lines += usize::from(wordy);
+        self.label = None;
+        Ok(())
+    }
+
+    fn take_other(
+        &mut self,
+        line: Line<'a>,
+        reading: &Reading,
+        tokens: &[Token],
+    ) -> Result<(), Unreadable> {
+        let started = self.ends.is_some();
+        match reading.meaning {
+            Meaning::Nothing => return Ok(()),
+            Meaning::Header if !started => return Ok(()),
+            Meaning::Board if self.mode == Mode::Extracted => return Ok(()),
+            Meaning::Label => {
+                let earlier = self.label.replace(line);
+                return earlier.map_or(Ok(()), |earlier| Err(Cause::HalfMove.at(&earlier)));
+            }
+            // `Solving...` is a title.
+            Meaning::Broken(Cause::Abbreviated)
+                if !started && self.mode == Mode::File && trails_off(reading, tokens) => {}
+            Meaning::Broken(cause) => return Err(cause.at(&line)),
+            Meaning::Count(_) | Meaning::Prose | Meaning::Board if self.mode == Mode::Typed => {
+                return Err(Cause::Unclear.at(&line));
+            }
+            Meaning::Count(number)
+                if started
+                    && self.foot.first.is_none()
+                    && self.numbering.could_start_row(number) =>
+            {
+                self.lone_number = Some((line, number));
+            }
+            _ => {}
+        }
+        if started { &mut self.foot } else { &mut self.head }.add(line, reading, tokens);
+        Ok(())
+    }
+
+    fn finish(self, puzzle: &Puzzle, base: Option<PegBase>) -> Result<MoveList, Unreadable> {
+        let moves = self.numbering.len();
+        if let Some(label) = self.label {
+            return Err(Cause::HalfMove.at(&label));
+        }
+        if let Some((line, _)) = self.lone_number.filter(|(_, number)| *number as usize != moves) {
+            return Err(Cause::HalfMove.at(&line));
+        }
+        let Some(ends @ [first, last]) = self.ends else {
+            // No moves are the shortest solution of a solved puzzle, but prose is still no answer.
+            let is_answer = puzzle.is_solved(&puzzle.start_state()) && !self.head.has_prose;
+            return if is_answer && self.mode == Mode::File {
+                Ok(MoveList::default())
+            } else {
+                Err(Cause::NoMoves.into())
+            };
+        };
+        if moves > 1 && self.mode != Mode::Typed {
+            let wordy_ends = ends.iter().filter(|end| end.wordy).count();
+            let rest_are_plain = self.wordy_lines <= wordy_ends && moves > wordy_ends;
+            let rest_name_disks = self.numbering.with_disk() + 1 == moves;
+            let is_odd =
+                |end: &&End<'_>| end.vague && (rest_name_disks || end.wordy && rest_are_plain);
+            if let Some(odd) = ends.iter().find(is_odd) {
+                return Err(Cause::OddOneOut.at(&odd.line));
+            }
+        }
+
+        let mut notes = Vec::new();
+        if self.mode == Mode::Extracted {
+            notes.push(format!("judged {}", span(first.line.number, last.line.number)));
+        } else {
+            self.head.note("before the first", moves, &mut notes);
+            self.foot.note("after the last", moves, &mut notes);
+        }
+        let entries = self.numbering.settle(base, &mut notes)?;
+        Ok(MoveList { entries, notes })
+    }
+}
+
+/// Whether a line is words and then an ellipsis, with nothing of a move or of an omission.
+fn trails_off(reading: &Reading, tokens: &[Token]) -> bool {
+    let [words @ .., Token::Ellipsis] = tokens else { return false };
+    let wording = &reading.wording;
+    let is_title = wording.title
+        || wording.several
+        || wording.words > 0 && words.iter().all(|t| t.values() == 0);
+    is_title && !words.iter().any(|token| matches!(token, Token::Ellipsis | Token::Open(_)))
+}

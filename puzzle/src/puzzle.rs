@@ -1,0 +1,62 @@
+//! A puzzle that is known to be possible.
+
+use crate::position::Position;
+use crate::referee::State;
+use crate::rules::Rules;
+
+/// Rules, a start and a goal that fit together. [`Spec::resolve`](crate::Spec::resolve) makes one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Puzzle {
+    pub(crate) rules: Rules,
+    pub(crate) allow_reverse: bool,
+    pub(crate) start: State,
+    /// Has the pegs and disks of `start`, and is a tower where there are more than three pegs.
+    pub(crate) goal: Position,
+}
+
+impl Puzzle {
+    /// The permitted steps.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// Whether the no-reverse rule is off.
+    pub fn allow_reverse(&self) -> bool {
+        self.allow_reverse
+    }
+
+    /// The position to start from, and the move that led to it, if any.
+    pub fn start_state(&self) -> State {
+        self.start
+    }
+
+    /// The position to start from.
+    pub fn start(&self) -> &Position {
+        &self.start.position
+    }
+
+    /// The position to reach.
+    pub fn goal(&self) -> &Position {
+        &self.goal
+    }
+
+    /// How many disks there are.
+    pub fn disks(&self) -> u8 {
+        self.goal.disks()
+    }
+
+    /// How many pegs there are.
+    pub fn pegs(&self) -> u8 {
+        self.goal.pegs()
+    }
+
+    /// Whether `state` is at the goal.
+    pub fn is_solved(&self, state: &State) -> bool {
+        state.position == self.goal
+    }
+
+    /// The same puzzle, starting from `state`, which play on this puzzle has reached.
+    pub fn resumed_at(&self, state: State) -> Self {
+        Self { start: state, ..*self }
+    }
+}

@@ -1,0 +1,99 @@
+//! Finding the final answer in free text.
+
+use hanoi_puzzle::notation::{Cause, Options};
+
+use crate::notation::{assert_all, read};
+
+const EXTRACT: Options = Options { peg_base: None, extract: true };
+
+/// Fills in a right answer as `{LIST}` or `{SENTENCES}`, and a wrong one as `{DRAFT}`.
+fn reply(template: &str) -> String {
+    template
+        .replace("{LIST}", "moves = [[1,0,1],[2,0,2],[1,1,2]]")
+        .replace("{DRAFT}", "moves = [[1,0,2],[2,0,1]]")
+        .replace(
+            "{SENTENCES}",
+            "Move disk 1 from A to B\nMove disk 2 from A to C\nMove disk 1 from B to C",
+        )
+}
+
+#[track_caller]
+fn assert_replies(templates: &[&str], expected: Result<&str, Cause>) {
+    let texts: Vec<String> = templates.iter().map(|template| reply(template)).collect();
+    assert_all(&texts.iter().map(String::as_str).collect::<Vec<_>>(), EXTRACT, expected);
+}
+
+#[test]
+fn the_last_list_is_the_answer() {
+    assert_replies(
+        &[
+            "{DRAFT}\nNo, wait.\n{LIST}",
+            "{DRAFT}\n{LIST}",
+            "[[1,0,2],[2,0,1]]\n\n[[1,0,1],[2,0,2],[1,1,2]]",
+            "{DRAFT}\nSo the final answer is: `{LIST}`.",
+            "{DRAFT}\nFinal answer: {LIST} (3 moves)",
+            "<think>{DRAFT}</think>{SENTENCES}",
+            "<answer>{DRAFT}</answer> or rather <answer>{SENTENCES}</answer>\n{DRAFT}\n<answer>",
+            "## Draft\nMove disk 1 from A to C\n## Final\n{SENTENCES}",
+            "```\nMove disk 1 from A to C\n```\n```\n{SENTENCES}\n```",
+            "1. A -> C\n2. A -> B\n\n1. Disk 1: A -> B\n2. Disk 2: A -> C\n3. Disk 1: B -> C",
+            "from,to,disk\nA,C,1\nThat fails.\n\nto,from,disk\n2,1,1\n3,1,2\n3,2,1\nDone.",
+            "The list {LIST} solves it.",
+        ],
+        Ok("1AB 2AC 1BC"),
+    );
+}
+
+#[test]
+fn commentary_is_not_an_answer() {
+    assert_replies(
+        &[
+            "{LIST}\n\n- First move: `[1, 0, 1]`\n- Last move: `[1, 1, 2]`",
+            "1. Disk 1: A -> B\n\nWe could also move disk 1 from B to C here.\n\n2. Disk 2: A -> C\nMove: [2, 0, 2]\n3. Disk 1: B -> C",
+            "{LIST}\nIn words:\nMove disk 1 from A to C",
+            "{LIST}\nEach move is [disk, from, to], so [1, 0, 2] is the smallest disk going right.",
+            "{LIST}\nThe pegs end as:\n[[], [], [2, 1]]\nPeg 2: [2, 1]\n```python\nmoves = []\nhanoi(2, 0, 2)\n```",
+            "{SENTENCES}\n\nNote that we move disk 2 from A to C only once.",
+            "{SENTENCES}\nDisk 2 goes from A to C exactly once in this way.",
+            "{SENTENCES}\n\nWhy:\n1. Move 2 disks from A to B\n2. Move disk 3 from A to C\n3. Move 2 disks from B to C",
+            "{SENTENCES}\n\nLet me check...",
+            "Let me think...\n{SENTENCES}",
+            "Move disk 1 from A to B\nA: [2]  B: [1]  C: []\nMove disk 2 from A to C\n[[], [1], [2]]\nMove disk 1 from B to C",
+            "First clear the way.\n1. Move disk 1 from A to B\nNow the large one.\n2. Move disk 2 from A to C\n### Finish\n3. Move disk 1 from B to C",
+            "Move disk 1 from A to B\nWe then carefully move disk 2 from A to C\nMove disk 1 from B to C",
+        ],
+        Ok("1AB 2AC 1BC"),
+    );
+}
+
+#[test]
+fn an_earlier_draft_never_stands_in() {
+    assert_replies(&["{LIST}\nFinal:\nmoves = [[2,0,2]]"], Ok("2AC"));
+    assert_replies(
+        &[
+            "{LIST}\nFinal:\nmoves = [[1,0,1], ..., [1,1,2]]",
+            "{LIST}\nFinal:\nmoves = [...]",
+            "{LIST}\nFinal:\nmoves = [\n[1,0,1],\n... (many more like these)\n]",
+            "{SENTENCES}\n... and so on",
+            "...\n{SENTENCES}",
+        ],
+        Err(Cause::Abbreviated),
+    );
+    assert_replies(
+        &["{LIST}\nFinal:\nmoves = [[1,0,1],[2,", "{SENTENCES}\nMove disk 3 from"],
+        Err(Cause::HalfMove),
+    );
+    assert_replies(&["moves = [\n[1,0,1],\n(the rest is similar)\n[1,1,2]\n]"], Err(Cause::Stray));
+    assert_replies(
+        &["<think>{LIST}</think>I give up.", "{LIST}<answer></answer>"],
+        Err(Cause::NoMoves),
+    );
+    assert_replies(&["<think>{LIST}"], Err(Cause::StillThinking));
+}
+
+#[test]
+fn a_note_says_which_lines_were_judged() {
+    let list =
+        read(&reply("<think>\n{DRAFT}\n</think>\nHere:\n{SENTENCES}\nDone."), EXTRACT).unwrap();
+    assert_eq!(list.notes(), ["judged lines 5 to 7"]);
+}
