@@ -1,5 +1,6 @@
 //! Judging a whole list of moves, in constant memory.
 
+use crate::puzzle::Puzzle;
 use crate::referee::{Attempt, Refusal, State};
 use crate::solve::{Certainty, Distance, Guide};
 
@@ -60,6 +61,11 @@ impl Checker {
             refusal: None,
             first_detour: None,
         }
+    }
+
+    /// The puzzle that the moves are for.
+    pub fn puzzle(&self) -> &Puzzle {
+        self.guide.puzzle()
     }
 
     /// Plays the next moves of the list. All after a refusal are ignored.

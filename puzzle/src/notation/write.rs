@@ -109,6 +109,11 @@ impl Writer {
         &self.buffer[if is_first_triple { TRIPLE_SEPARATOR.len() } else { 0 }..end]
     }
 
+    /// How many moves have been written.
+    pub fn written(&self) -> u128 {
+        self.written
+    }
+
     /// What comes after the moves that were written.
     pub fn tail(&self) -> String {
         match self.format {

@@ -1,0 +1,141 @@
+//! The command line, and turning it into a checked [`Config`].
+
+use std::fs;
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, bail, ensure};
+use clap::builder::BoolishValueParser;
+use clap::{Parser, value_parser};
+use directories::ProjectDirs;
+use hanoi_server::{Config, Limits, Tokens};
+use tonic::transport::Identity;
+
+/// The Tower of Hanoi referee: keeps games, solves puzzles and judges moves, over gRPC.
+#[derive(Debug, Parser)]
+#[command(
+    version,
+    after_help = "Examples:
+  hanoi-server
+  hanoi-server --listen 0.0.0.0:50051 --tokens tokens.txt --tls-cert cert.pem --tls-key key.pem"
+)]
+pub struct Args {
+    /// The address to serve on; port 0 picks a free one
+    #[arg(long, env = "HANOI_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:50051", value_parser = address)]
+    pub listen: SocketAddr,
+    /// The folder of the data file [default: the platform's data folder]
+    #[arg(long, env = "HANOI_DATA_DIR", value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+    /// Keep sessions only until the server stops
+    #[arg(long, env = "HANOI_IN_MEMORY", value_parser = BoolishValueParser::new())]
+    in_memory: bool,
+    /// Delete a session that is not written to for this long, such as 2h or 30d
+    #[arg(long, env = "HANOI_SESSION_TTL", value_name = "DURATION", value_parser = humantime::parse_duration)]
+    session_ttl: Option<Duration>,
+
+    /// A file with `NAME SECRET` or `NAME SECRET admin` on each line; calls then need a token
+    #[arg(long, env = "HANOI_TOKENS", value_name = "FILE", help_heading = "Access")]
+    tokens: Option<PathBuf>,
+    /// Listen beyond loopback with no tokens, so that anyone may play, list and delete
+    #[arg(long, env = "HANOI_ALLOW_ANONYMOUS", value_parser = BoolishValueParser::new(), help_heading = "Access")]
+    allow_anonymous: bool,
+    /// The certificate chain for TLS, in PEM
+    #[arg(
+        long,
+        env = "HANOI_TLS_CERT",
+        value_name = "FILE",
+        requires = "tls_key",
+        help_heading = "Access"
+    )]
+    tls_cert: Option<PathBuf>,
+    /// The private key for TLS, in PEM
+    #[arg(
+        long,
+        env = "HANOI_TLS_KEY",
+        value_name = "FILE",
+        requires = "tls_cert",
+        help_heading = "Access"
+    )]
+    tls_key: Option<PathBuf>,
+    /// Serve Prometheus figures over plain HTTP at this address
+    #[arg(long, env = "HANOI_METRICS_LISTEN", value_name = "ADDR", value_parser = address, help_heading = "Access")]
+    pub metrics_listen: Option<SocketAddr>,
+
+    /// The most sessions
+    #[arg(long, env = "HANOI_MAX_SESSIONS", value_name = "N", default_value_t = Limits::default().sessions, value_parser = value_parser!(u32).range(1..), help_heading = "Limits")]
+    max_sessions: u32,
+    /// The most open streams and running checks
+    #[arg(long, env = "HANOI_MAX_STREAMS", value_name = "N", default_value_t = Limits::default().streams, value_parser = value_parser!(u32).range(1..), help_heading = "Limits")]
+    max_streams: u32,
+    /// The same, for each name in the tokens file
+    #[arg(long, env = "HANOI_MAX_STREAMS_PER_NAME", value_name = "N", default_value_t = Limits::default().streams_per_name, value_parser = value_parser!(u32).range(1..), help_heading = "Limits")]
+    max_streams_per_name: u32,
+    /// The most connections
+    #[arg(long, env = "HANOI_MAX_CONNECTIONS", value_name = "N", default_value_t = Limits::default().connections, value_parser = value_parser!(u32).range(1..), help_heading = "Limits")]
+    pub max_connections: u32,
+}
+
+fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    let found = text.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
+    found.ok_or("write a host and a port, such as 127.0.0.1:50051")
+}
+
+impl Args {
+    pub fn config(&self) -> anyhow::Result<Config> {
+        let is_loopback = self.listen.ip().to_canonical().is_loopback();
+        ensure!(
+            is_loopback || self.tokens.is_some() || self.allow_anonymous,
+            "{} is open to other machines; pass --tokens FILE, or --allow-anonymous to let anyone in",
+            self.listen
+        );
+
+        let mut config = Config::default();
+        config.data_dir = self.data_dir()?;
+        config.session_ttl = self.session_ttl;
+        ensure!(
+            self.session_ttl != Some(Duration::ZERO),
+            "--session-ttl of 0 would delete every session; leave it out to keep them"
+        );
+        config.tokens = self.tokens.as_deref().map(read_tokens).transpose()?;
+        if let (Some(cert), Some(key)) = (&self.tls_cert, &self.tls_key) {
+            config.tls = Some(Identity::from_pem(read(cert)?, read(key)?));
+        } else if self.tokens.is_some() {
+            tracing::warn!(
+                "tokens without TLS can be read on the way; pass --tls-cert and --tls-key"
+            );
+        }
+        config.measure_calls = self.metrics_listen.is_some();
+        config.limits.sessions = self.max_sessions;
+        config.limits.streams = self.max_streams;
+        config.limits.streams_per_name = self.max_streams_per_name;
+        config.limits.connections = self.max_connections;
+        Ok(config)
+    }
+
+    fn data_dir(&self) -> anyhow::Result<Option<PathBuf>> {
+        match (&self.data_dir, self.in_memory) {
+            (Some(_), true) => {
+                bail!("give either --data-dir (HANOI_DATA_DIR) or --in-memory, not both")
+            }
+            (None, true) => Ok(None),
+            (Some(dir), false) => Ok(Some(dir.clone())),
+            (None, false) => {
+                let dirs = ProjectDirs::from("", "", "hanoi")
+                    .context("there is no home folder; pass --data-dir")?;
+                Ok(Some(dirs.data_local_dir().to_owned()))
+            }
+        }
+    }
+}
+
+fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn read_tokens(path: &Path) -> anyhow::Result<Tokens> {
+    let bytes = read(path)?;
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!malformed, "the tokens file {} is not UTF-8 text; save it as UTF-8", path.display());
+    text.parse().with_context(|| format!("cannot use the tokens file {}", path.display()))
+}

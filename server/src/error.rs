@@ -1,0 +1,124 @@
+//! Every way that a call can fail, and the one place that makes a `Status` of it.
+
+use hanoi_proto::InvalidPuzzle;
+use hanoi_proto::limits::{MOVES_PER_MESSAGE, MOVES_PER_SESSION};
+use hanoi_proto::v1::ErrorReason;
+use hanoi_puzzle::text::counted;
+use hanoi_puzzle::{SolveError, SpecError};
+use tonic::{Code, Status};
+
+/// Messages travel in headers, so any text of the caller's in them is a short excerpt.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    InvalidRequest(String),
+    #[error(transparent)]
+    InvalidPuzzle(#[from] InvalidPuzzle),
+    #[error(transparent)]
+    Solve(#[from] SolveError),
+    #[error("this request_id was used for a write with other content; use a new one")]
+    RequestIdReused,
+    #[error("{0} moves are too many for one message; send at most {MOVES_PER_MESSAGE} at a time")]
+    TooManyMoves(usize),
+    #[error("CheckText takes at most 4 MiB of text; for more, use `hanoi check` or CheckMoves")]
+    TextTooLong,
+    #[error("the message is larger than 4 MiB; send at most {MOVES_PER_MESSAGE} moves at a time")]
+    MessageTooLarge,
+    #[error("there is no session \"{0}\"")]
+    SessionNotFound(String),
+    #[error("the session is at revision {actual}, not {expected}")]
+    StaleRevision { expected: u64, actual: u64 },
+    #[error("the session is at revision {actual}, and has not reached {asked}")]
+    FutureRevision { asked: u64, actual: u64 },
+    #[error("{}", undo_message(*asked, *standing))]
+    NothingToUndo { asked: u64, standing: u64 },
+    #[error("the puzzle is already solved, so there is no next move")]
+    AlreadySolved,
+    #[error("this server needs a valid token")]
+    BadToken,
+    #[error("only the session's owner may {0}")]
+    NotOwner(&'static str),
+    #[error("only an admin may list other people's sessions")]
+    NotAdmin,
+    #[error("the server is full, at {}; delete one, or raise --max-sessions", counted(.0, "session"))]
+    TooManySessions(u32),
+    #[error(
+        "a session holds at most {MOVES_PER_SESSION} moves, undone ones included; start a new one from this position"
+    )]
+    SessionLogFull,
+    #[error("the server has its limit of {}; try later, or raise --max-streams", counted(.0, "open stream"))]
+    TooManyStreams(u32),
+    #[error("your name has its limit of {}; close one", counted(.0, "open stream"))]
+    TooManyStreamsForName(u32),
+    #[error(
+        "the server has all the connections that it allows; try later, or raise --max-connections"
+    )]
+    TooManyConnections,
+    #[error("the server's disk is full, so the write was not made")]
+    StorageFull,
+    #[error("the server could not use its data file, as when a disk is full or failing: {0}")]
+    StorageFailed(String),
+    #[error("the deadline of the call has passed")]
+    DeadlineExceeded,
+    #[error("the server is stopping")]
+    ShuttingDown,
+    #[error("the server met a fault of its own; its log has the details")]
+    Internal,
+}
+
+fn undo_message(asked: u64, standing: u64) -> String {
+    match standing {
+        0 => "there is nothing to undo".to_owned(),
+        _ => format!("cannot undo {asked} moves: the session has only {standing}"),
+    }
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        tracing::error!(%error, "the data file failed");
+        match error.sqlite_error_code() {
+            Some(rusqlite::ErrorCode::DiskFull) => Self::StorageFull,
+            _ => Self::StorageFailed(error.to_string()),
+        }
+    }
+}
+
+impl From<Error> for Status {
+    fn from(error: Error) -> Self {
+        use {Code as C, Error as E, ErrorReason as R};
+        let (code, reason) = match &error {
+            E::InvalidRequest(_) => (C::InvalidArgument, R::InvalidRequest),
+            E::InvalidPuzzle(InvalidPuzzle::Spec(SpecError::TooLarge(_)))
+            | E::Solve(SolveError::TooLarge(_)) => (C::InvalidArgument, R::PuzzleTooLarge),
+            E::InvalidPuzzle(_) => (C::InvalidArgument, R::InvalidPuzzle),
+            E::Solve(SolveError::NotServed { .. }) => {
+                (C::InvalidArgument, R::AlgorithmNotApplicable)
+            }
+            E::Solve(SolveError::CannotSeek(_)) => (C::InvalidArgument, R::AlgorithmCannotSeek),
+            E::Solve(SolveError::DeadEnd) => (C::FailedPrecondition, R::DeadEnd),
+            E::RequestIdReused => (C::InvalidArgument, R::RequestIdReused),
+            E::TooManyMoves(_) => (C::InvalidArgument, R::TooManyMoves),
+            E::TextTooLong => (C::InvalidArgument, R::TextTooLong),
+            E::MessageTooLarge => (C::InvalidArgument, R::MessageTooLarge),
+            E::SessionNotFound(_) => (C::NotFound, R::SessionNotFound),
+            E::StaleRevision { .. } => (C::Aborted, R::StaleRevision),
+            E::FutureRevision { .. } => (C::OutOfRange, R::FutureRevision),
+            E::NothingToUndo { .. } => (C::FailedPrecondition, R::NothingToUndo),
+            E::AlreadySolved => (C::FailedPrecondition, R::AlreadySolved),
+            E::BadToken => (C::Unauthenticated, R::BadToken),
+            E::NotOwner(_) => (C::PermissionDenied, R::NotOwner),
+            E::NotAdmin => (C::PermissionDenied, R::NotAdmin),
+            E::TooManySessions(_) => (C::ResourceExhausted, R::TooManySessions),
+            E::SessionLogFull => (C::ResourceExhausted, R::SessionLogFull),
+            E::TooManyStreams(_) => (C::ResourceExhausted, R::TooManyStreams),
+            E::TooManyStreamsForName(_) => (C::ResourceExhausted, R::TooManyStreamsForName),
+            E::TooManyConnections => (C::ResourceExhausted, R::TooManyConnections),
+            E::StorageFull => (C::ResourceExhausted, R::StorageFull),
+            E::StorageFailed(_) => (C::Internal, R::StorageFailed),
+            E::DeadlineExceeded => (C::DeadlineExceeded, R::DeadlineExceeded),
+            E::ShuttingDown => (C::Unavailable, R::ShuttingDown),
+            E::Internal => (C::Internal, R::Internal),
+        };
+        reason.status(code, error.to_string())
+    }
+}

@@ -1,0 +1,120 @@
+//! `StreamSolution`.
+
+use hanoi_proto::v1;
+use hanoi_proto::v1::stream_solution_request::Source;
+use hanoi_puzzle::text::excerpt;
+use hanoi_puzzle::{Algorithm, Guide, Moves, Position, Step};
+use tokio_stream::Stream;
+
+use super::Referee;
+use crate::error::Error;
+
+const PACKED_BATCH: usize = 64 << 10;
+/// About 32 KiB on the wire.
+const READABLE_BATCH: usize = 4096;
+/// The named algorithms take long over each move, and keep a worker for no more than this many.
+const NAMED_BATCH: usize = 4096;
+
+impl Referee {
+    pub(super) async fn solution(
+        &self,
+        request: v1::StreamSolutionRequest,
+    ) -> Result<impl Stream<Item = Result<v1::StreamSolutionResponse, Error>> + use<>, Error> {
+        let algorithm = Algorithm::from(known::<v1::Algorithm>("algorithm", request.algorithm)?);
+        let is_packed =
+            known::<v1::Encoding>("encoding", request.encoding)? == v1::Encoding::Packed;
+        let skip = decimal("skip", &request.skip)?.unwrap_or(0);
+        let limit = decimal("limit", &request.limit)?.unwrap_or(u128::MAX);
+        let puzzle = match request.source.unwrap_or_else(|| Source::Puzzle(v1::Puzzle::default())) {
+            Source::Puzzle(puzzle) => puzzle.resolve()?,
+            Source::SessionId(id) => {
+                let session = self.store.session(&id)?;
+                session.puzzle.resumed_at(session.live.head().state)
+            }
+        };
+        let guide = match puzzle.start().tower_peg() {
+            Some(_) => Guide::without_table(&puzzle),
+            None => self.workers.guide(&puzzle).await?,
+        };
+
+        let (position, moves) = algorithm.run(&guide, skip)?;
+        let optimal = guide.optimal();
+        let length = optimal.moves().ok_or(Error::Internal)?;
+        let count = length.saturating_sub(skip).min(limit);
+        let header = v1::SolutionHeader {
+            puzzle: Some((&puzzle).into()),
+            length: length.to_string(),
+            certainty: v1::Certainty::from(optimal.certainty()).into(),
+            count: count.to_string(),
+            position: position.to_string(),
+        };
+
+        let size = match algorithm {
+            Algorithm::Auto if is_packed => PACKED_BATCH,
+            Algorithm::Auto => READABLE_BATCH,
+            _ => NAMED_BATCH,
+        };
+        let mut batches = Batches { moves, position, is_packed, size, index: skip, left: count };
+        let workers = self.workers.clone();
+        Ok(async_stream::try_stream! {
+            yield v1::StreamSolutionResponse { header: Some(header), ..Default::default() };
+            while batches.left > 0 {
+                // A stream that is always ready would keep its thread until its window is full.
+                tokio::task::yield_now().await;
+                let batch;
+                (batch, batches) = match algorithm {
+                    Algorithm::Auto => (batches.next(), batches),
+                    _ => workers.run(move || (batches.next(), batches)).await?,
+                };
+                yield batch;
+            }
+        })
+    }
+}
+
+struct Batches {
+    moves: Moves,
+    /// Kept up to date only for readable moves, whose disks it gives.
+    position: Position,
+    is_packed: bool,
+    size: usize,
+    index: u128,
+    left: u128,
+}
+
+impl Batches {
+    fn next(&mut self) -> v1::StreamSolutionResponse {
+        let count = self.left.min(self.size as u128);
+        let mut batch = v1::StreamSolutionResponse {
+            first_index: self.index.to_string(),
+            ..Default::default()
+        };
+        (self.index, self.left) = (self.index + count, self.left - count);
+
+        let bytes = self.moves.pack(count as usize);
+        if self.is_packed {
+            batch.packed_moves = bytes.into();
+        } else {
+            let replay =
+                |byte: &u8| self.position.replay(Step::from_byte(*byte)?).map(v1::Move::from);
+            batch.moves.reserve_exact(bytes.len());
+            batch.moves.extend(bytes.iter().map_while(replay));
+        }
+        batch
+    }
+}
+
+fn known<T: TryFrom<i32>>(field: &str, number: i32) -> Result<T, Error> {
+    T::try_from(number)
+        .map_err(|_| Error::InvalidRequest(format!("there is no {field} numbered {number}")))
+}
+
+fn decimal(field: &str, text: &str) -> Result<Option<u128>, Error> {
+    let invalid = |_| {
+        Error::InvalidRequest(format!(
+            "{field} must be a whole number below 2^128, not \"{}\"",
+            excerpt(text)
+        ))
+    };
+    (!text.is_empty()).then(|| text.parse().map_err(invalid)).transpose()
+}

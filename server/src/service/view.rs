@@ -1,0 +1,60 @@
+//! A session as a message.
+
+use std::sync::Arc;
+use std::time::{Duration, UNIX_EPOCH};
+
+use hanoi_proto::v1;
+use hanoi_puzzle::{Distance, Guide};
+
+use crate::session::{Head, Session};
+
+/// Distances are worked out when asked for and never stored, so no file holds a stale one.
+pub(super) struct View {
+    pub session: Arc<Session>,
+    pub guide: Guide,
+    optimal: Distance,
+}
+
+impl View {
+    pub fn new(guide: Guide, session: Arc<Session>) -> Self {
+        Self { optimal: guide.optimal(), session, guide }
+    }
+
+    pub fn now(&self) -> v1::Session {
+        self.at(&self.session.live.head())
+    }
+
+    pub fn at(&self, head: &Head) -> v1::Session {
+        let Session { id, puzzle, label, owner, shared, created_at, .. } = &*self.session;
+        let remaining = self.guide.remaining(&head.state);
+        let (status, legal_moves) = match remaining {
+            Distance::Exact(0) => (v1::SessionStatus::Solved, Vec::new()),
+            _ => (
+                if remaining == Distance::DeadEnd {
+                    v1::SessionStatus::DeadEnd
+                } else {
+                    v1::SessionStatus::Playing
+                },
+                puzzle.legal_moves(&head.state).map(Into::into).collect(),
+            ),
+        };
+        v1::Session {
+            id: id.to_string(),
+            puzzle: Some(puzzle.into()),
+            position: head.state.position.to_string(),
+            last_move: head.state.last_move.map(Into::into),
+            legal_moves,
+            moves: head.standing.moves,
+            revision: head.revision,
+            status: status.into(),
+            optimal: self.optimal.moves().map(|moves| moves.to_string()),
+            optimal_certainty: v1::Certainty::from(self.optimal.certainty()).into(),
+            remaining: remaining.moves().map(|moves| moves.to_string()),
+            certainty: v1::Certainty::from(remaining.certainty()).into(),
+            label: label.as_ref().into(),
+            owner: owner.as_deref().unwrap_or_default().into(),
+            shared: *shared,
+            created_at: Some((UNIX_EPOCH + Duration::from_millis(*created_at)).into()),
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Opening the data file: its lock, its format version, and its soundness.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, ErrorCode};
+
+const FILE_NAME: &str = "hanoi.db";
+const LOCK_NAME: &str = "hanoi.lock";
+/// "HNOI".
+const APPLICATION_ID: i32 = 0x484e_4f49;
+/// Entry `n` takes a file from format `n` to `n + 1`. One that is released is never edited.
+const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+
+/// Why the data folder cannot be used. The data file is left as it was.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message describes its variant")]
+pub enum OpenError {
+    #[error("cannot write in {}: {}; pass another --data-dir, or --in-memory", .0.display(), .1)]
+    Unwritable(PathBuf, String),
+    #[error("another hanoi-server is using {}; stop it, or pass another --data-dir", .0.display())]
+    InUse(PathBuf),
+    #[error("{} has format {}, and this release reads up to {}; upgrade hanoi-server", .0.display(), .1, MIGRATIONS.len())]
+    Newer(PathBuf, i64),
+    #[error("{} is damaged, or is not Hanoi's ({}); it was left as it is: restore a backup, or move it aside", .0.display(), .1)]
+    Damaged(PathBuf, String),
+}
+
+pub(super) struct Database {
+    pub connection: Connection,
+    /// Released after the connection has closed, or by the system when the process dies.
+    _lock: Option<File>,
+}
+
+/// Opens the file in `dir`, or a database in memory, and has `load` read it.
+pub(super) fn open(
+    dir: Option<&Path>,
+    load: impl FnOnce(&Connection) -> rusqlite::Result<()>,
+) -> Result<Database, OpenError> {
+    let lock = dir.map(lock).transpose()?;
+    let path = dir.map(|dir| dir.join(FILE_NAME)).unwrap_or_default();
+    let explain = |error: rusqlite::Error| {
+        use ErrorCode::{
+            CannotOpen, DatabaseBusy, DiskFull, PermissionDenied, ReadOnly, SystemIoFailure,
+        };
+        match error.sqlite_error_code() {
+            Some(DatabaseBusy) => OpenError::InUse(path.clone()),
+            Some(CannotOpen | DiskFull | PermissionDenied | ReadOnly | SystemIoFailure) => {
+                OpenError::Unwritable(path.clone(), error.to_string())
+            }
+            _ => OpenError::Damaged(path.clone(), error.to_string()),
+        }
+    };
+    let db = if dir.is_some() { Connection::open(&path) } else { Connection::open_in_memory() }
+        .map_err(explain)?;
+
+    // Closing would otherwise fold the write-ahead log into a file that is being refused.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).map_err(explain)?;
+    let version = match inspect(&db).map_err(explain)? {
+        Found::Format(version) => version,
+        Found::Newer(version) => return Err(OpenError::Newer(path, version)),
+        Found::Damage(damage) => return Err(OpenError::Damaged(path, damage)),
+    };
+    if db.is_readonly(rusqlite::MAIN_DB).map_err(explain)? {
+        return Err(OpenError::Unwritable(path, "the file is read-only".to_owned()));
+    }
+    prepare(&db, version, load).map_err(explain)?;
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false).map_err(explain)?;
+    Ok(Database { connection: db, _lock: lock })
+}
+
+fn lock(dir: &Path) -> Result<File, OpenError> {
+    let unwritable = |error: io::Error| OpenError::Unwritable(dir.to_owned(), error.to_string());
+    fs::create_dir_all(dir).map_err(unwritable)?;
+    let file = File::create(dir.join(LOCK_NAME)).map_err(unwritable)?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(OpenError::InUse(dir.to_owned())),
+        Err(TryLockError::Error(error)) => Err(unwritable(error)),
+    }
+}
+
+enum Found {
+    Format(usize),
+    Newer(i64),
+    Damage(String),
+}
+
+/// Only reads.
+fn inspect(db: &Connection) -> rusqlite::Result<Found> {
+    let number = |sql| db.query_row(sql, [], |row| row.get::<_, i64>(0));
+    let (id, version) = (number("PRAGMA application_id")?, number("PRAGMA user_version")?);
+    if (id, version, number("SELECT count(*) FROM sqlite_schema")?) == (0, 0, 0) {
+        return Ok(Found::Format(0));
+    }
+    if id != APPLICATION_ID.into() || version < 1 {
+        return Ok(Found::Damage("it is another program's database".to_owned()));
+    }
+    if version > MIGRATIONS.len() as i64 {
+        return Ok(Found::Newer(version));
+    }
+    let report: String = db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+    let fault = report.lines().next_back().filter(|_| report != "ok");
+    Ok(fault.map_or(Found::Format(version as usize), |fault| Found::Damage(fault.to_owned())))
+}
+
+/// Migrates and loads in one transaction, so a file that cannot be loaded keeps its old format.
+fn prepare(
+    db: &Connection,
+    version: usize,
+    load: impl FnOnce(&Connection) -> rusqlite::Result<()>,
+) -> rusqlite::Result<()> {
+    // `fullfsync` is what makes a sync reach the disk on macOS.
+    db.execute_batch(
+        "PRAGMA journal_mode = WAL;
+         PRAGMA synchronous = FULL;
+         PRAGMA fullfsync = ON;
+         PRAGMA wal_autocheckpoint = 8192;
+         PRAGMA journal_size_limit = 67108864;
+         PRAGMA cache_size = -16384;",
+    )?;
+    let transaction = db.unchecked_transaction()?;
+    for (reached, migration) in (1..).zip(MIGRATIONS).skip(version) {
+        db.execute_batch(migration)?;
+        db.pragma_update(None, "application_id", APPLICATION_ID)?;
+        db.pragma_update(None, "user_version", reached)?;
+    }
+    load(db)?;
+    transaction.commit()
+}

@@ -1,0 +1,129 @@
+//! The tokens file, and finding whose a secret is.
+
+use std::fmt;
+use std::str::FromStr;
+
+use sha2::{Digest, Sha256};
+use subtle::ConstantTimeEq;
+
+use crate::access::Caller;
+
+const NAME_BYTES: usize = 64;
+const GUESSABLE_BELOW: usize = 16;
+
+/// Names and their secrets. Only digests are kept, so no secret can reach a log.
+pub struct Tokens(Vec<([u8; 32], Caller)>);
+
+/// A tokens file that cannot be used. No message quotes the file, which holds secrets.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message describes its variant")]
+pub enum TokensError {
+    #[error("line {0} is not `NAME SECRET` or `NAME SECRET admin`; a comment starts with `#`")]
+    Shape(usize),
+    #[error("line {0}: a name is up to 64 bytes of letters, digits and `.`, `_`, `-` or `@`")]
+    Name(usize),
+    #[error("line {0}: a secret is made of visible ASCII characters, with no quotes")]
+    Secret(usize),
+    #[error("line {0} repeats the secret of an earlier line")]
+    Repeated(usize),
+    #[error("it has no tokens; write `NAME SECRET` on each line")]
+    Empty,
+}
+
+fn digest(secret: &[u8]) -> [u8; 32] {
+    Sha256::digest(secret).into()
+}
+
+impl FromStr for Tokens {
+    type Err = TokensError;
+
+    fn from_str(text: &str) -> Result<Self, TokensError> {
+        let mut tokens = Self(Vec::new());
+        for (number, line) in (1..).zip(text.lines()) {
+            let fields = line.split(|c: char| c.is_whitespace() || c == ',' || c == ';');
+            let fields: Vec<&str> = fields.filter(|field| !field.is_empty()).collect();
+            let is = |field: &str, word| field.eq_ignore_ascii_case(word);
+            let (name, secret, admin) = match fields[..] {
+                [] => continue,
+                [first, ..] if first.starts_with('#') => continue,
+                // A title or a header must not become a token that anyone can guess.
+                [name, secret, ..]
+                    if is(name, "name") && is(secret, "secret")
+                        || is(secret, "token")
+                        || is(secret, "tokens") =>
+                {
+                    continue;
+                }
+                [name, secret] => (name, secret, false),
+                [name, secret, role] if is(role, "admin") => (name, secret, true),
+                _ => return Err(TokensError::Shape(number)),
+            };
+            if name.len() > NAME_BYTES
+                || !name.chars().all(|c| c.is_alphanumeric() || "._-@".contains(c))
+            {
+                return Err(TokensError::Name(number));
+            }
+            if !secret.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'"') {
+                return Err(TokensError::Secret(number));
+            }
+            if tokens.identify(secret.as_bytes()).is_some() {
+                return Err(TokensError::Repeated(number));
+            }
+            if secret.len() < GUESSABLE_BELOW {
+                tracing::warn!(
+                    "the secret on line {number} of the tokens file is short enough to guess; use {GUESSABLE_BELOW} characters or more"
+                );
+            }
+            tokens.0.push((digest(secret.as_bytes()), Caller::Named { name: name.into(), admin }));
+        }
+        if tokens.0.is_empty() { Err(TokensError::Empty) } else { Ok(tokens) }
+    }
+}
+
+impl Tokens {
+    /// Compares with every token in full, so the time taken says nothing of any secret.
+    pub(crate) fn identify(&self, secret: &[u8]) -> Option<&Caller> {
+        let offered = digest(secret);
+        let matches = |(known, _): &&([u8; 32], Caller)| bool::from(known.ct_eq(&offered));
+        self.0.iter().filter(matches).fold(None, |_, (_, caller)| Some(caller))
+    }
+}
+
+impl fmt::Debug for Tokens {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.0.iter().map(|(_, caller)| caller)).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_read_however_it_was_saved() {
+        for text in [
+            "player s1\nteacher s2 admin\n",
+            "# The class\r\n\r\n  player\ts1 \r\nteacher  s2  ADMIN",
+            "Name,Secret,Role\nplayer,s1,\n,,\nteacher;s2;Admin",
+            "Class tokens\nNAME SECRET\nplayer s1\nteacher s2 admin",
+        ] {
+            let tokens: Tokens = text.parse().unwrap();
+            let named = |name: &str, admin| Caller::Named { name: name.into(), admin };
+            assert_eq!(tokens.identify(b"s1"), Some(&named("player", false)));
+            assert_eq!(tokens.identify(b"s2"), Some(&named("teacher", true)));
+            assert_eq!((tokens.0.len(), tokens.identify(b"s")), (2, None));
+        }
+    }
+
+    #[test]
+    fn a_bad_line_is_named_and_not_quoted() {
+        let error = |text: &str| text.parse::<Tokens>().unwrap_err();
+        assert_eq!(error("a s1\nlonely"), TokensError::Shape(2));
+        assert_eq!(error("a s1 root"), TokensError::Shape(1));
+        assert_eq!(error("a\x1b s1"), TokensError::Name(1));
+        assert_eq!(error("a sé"), TokensError::Secret(1));
+        assert_eq!(error("a s1\nb s1"), TokensError::Repeated(2));
+        assert_eq!(error("# nobody"), TokensError::Empty);
+    }
+}

@@ -1,0 +1,100 @@
+use hanoi_proto::v1::{self, Certainty, ErrorReason as R, Outcome, RefusalReason};
+use tonic::{Code, Status};
+
+use crate::harness::*;
+
+async fn check_text(client: &Client, request: v1::CheckTextRequest) -> Result<v1::Verdict, Status> {
+    Ok(client.rpc().check_text(request).await?.into_inner().verdict.unwrap())
+}
+
+fn text(text: &str) -> v1::CheckTextRequest {
+    v1::CheckTextRequest { puzzle: Some(disks(2)), text: text.into(), ..Default::default() }
+}
+
+#[tokio::test]
+async fn text_is_read_and_judged() {
+    let server = Server::in_memory(&[]);
+    let client = server.client();
+
+    let verdict = check_text(&client, text("My moves\n[A B]\n[A B] [A C] [B C]")).await.unwrap();
+    let refusal = verdict.refusal.as_ref().unwrap();
+    assert_eq!(
+        (refusal.index, refusal.line, refusal.reason()),
+        (2, 3, RefusalReason::LargerOnSmaller)
+    );
+    assert_eq!(
+        (verdict.position.as_str(), verdict.remaining(), verdict.notes.len()),
+        ("2/1/", "2", 1)
+    );
+
+    let reply = "<think>AC</think>Sure:\nmoves = [[1,1,2],[2,1,3],[1,2,3]]\nEnjoy!";
+    let verdict = check_text(
+        &client,
+        v1::CheckTextRequest { extract: true, peg_base: Some(1), ..text(reply) },
+    )
+    .await
+    .unwrap();
+    assert_eq!((verdict.outcome(), verdict.first_detour), (Outcome::Solved, None));
+
+    let verdict = check_text(&client, text("AB\n...")).await.unwrap();
+    assert_eq!(
+        (verdict.outcome(), verdict.optimal(), verdict.certainty()),
+        (Outcome::Unreadable, "3", Certainty::Unknown)
+    );
+    assert!(verdict.error.starts_with("line 2"), "{}", verdict.error);
+}
+
+#[tokio::test]
+async fn text_past_four_mebibytes_gets_our_refusal() {
+    let server = Server::in_memory(&[]);
+    let client = server.client();
+    let padded = |bytes: usize| text(&format!("AB AC BC{}", " ".repeat(bytes - 8)));
+    assert_eq!(check_text(&client, padded(4 << 20)).await.unwrap().outcome(), Outcome::Solved);
+    for bytes in [(4 << 20) + 1, 20 << 20] {
+        assert_fails(
+            check_text(&client, padded(bytes)).await,
+            Code::InvalidArgument,
+            R::TextTooLong,
+        );
+    }
+}
+
+#[tokio::test]
+async fn an_upload_is_judged_across_its_messages() {
+    let server = Server::in_memory(&[]);
+    let client = server.client();
+    let check = async |messages: Vec<v1::CheckMovesRequest>| {
+        Ok::<_, Status>(
+            client
+                .rpc()
+                .check_moves(tokio_stream::iter(messages))
+                .await?
+                .into_inner()
+                .verdict
+                .unwrap(),
+        )
+    };
+    let message = |moves| v1::CheckMovesRequest { puzzle: None, moves };
+
+    // A move a message, as a generator in Python sends them, makes many small frames.
+    let mut messages: Vec<_> = (0..20_000).map(|at| message(circling(at, 1))).collect();
+    messages.push(message(moves("CB")));
+    let verdict = check(messages).await.unwrap();
+    assert_eq!(
+        (verdict.accepted, verdict.refusal.unwrap().index, verdict.first_detour),
+        (20_000, 20_001, Some(1))
+    );
+
+    assert_eq!(check(Vec::new()).await.unwrap().outcome(), Outcome::Unfinished);
+    let late_puzzle = v1::CheckMovesRequest { puzzle: Some(disks(2)), moves: Vec::new() };
+    assert_fails(
+        check(vec![message(moves("AB")), late_puzzle]).await,
+        Code::InvalidArgument,
+        R::InvalidRequest,
+    );
+    assert_fails(
+        check(vec![message(circling(0, 131_073))]).await,
+        Code::InvalidArgument,
+        R::TooManyMoves,
+    );
+}
