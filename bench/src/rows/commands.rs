@@ -1,0 +1,108 @@
+//! Whole `hanoi` processes, against the programs that people would otherwise use.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use hanoi_puzzle::{Guide, Spec};
+
+use crate::lab::{Lab, Process};
+use crate::report::{self, Goal};
+
+const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/peers");
+const UNIT: &str = "M moves/s";
+
+fn hanoi(lab: &Lab, server: &Process, words: &[&str]) -> Command {
+    let mut command = Command::new(&lab.hanoi);
+    command.env_clear().args(["--server", &server.address]).args(words);
+    command
+}
+
+/// The seconds that a command takes, and its output.
+fn timed(command: &mut Command) -> Result<(f64, String)> {
+    let started = Instant::now();
+    let output = command.output()?;
+    let seconds = started.elapsed().as_secs_f64();
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    Ok((seconds, String::from_utf8(output.stdout)?))
+}
+
+pub fn solve(lab: &Lab) -> Result<()> {
+    const WORK: &str = "`hanoi solve -n 27 > /dev/null`";
+    let (server, scratch) = (lab.server()?, lab.scratch()?);
+    let program = scratch.path().join("recursion");
+    if timed(Command::new("cc").args(["-O2", &format!("{PEERS}/recursion.c"), "-o"]).arg(&program))
+        .is_err()
+    {
+        report::skipped(WORK, "no C compiler");
+        return Ok(());
+    }
+    let (mut ours, mut theirs) =
+        (hanoi(lab, &server, &["solve", "-n", "27"]), Command::new(program));
+    theirs.arg("27");
+
+    let rate = |command: &mut Command| {
+        timed(command.stdout(Stdio::null())).map(|(seconds, _)| f64::from(1 << 27) / seconds / 1e6)
+    };
+    let rounds: Vec<(f64, f64)> =
+        (0..3).map(|_| Ok((rate(&mut ours)?, rate(&mut theirs)?))).collect::<Result<_>>()?;
+    same_output(&mut ours, &mut theirs)?;
+    let (ours, theirs): (Vec<_>, Vec<_>) = rounds.into_iter().unzip();
+    report::compared(WORK, UNIT, &ours, &theirs, Goal::AtLeast(10.0));
+    Ok(())
+}
+
+fn same_output(one: &mut Command, other: &mut Command) -> Result<()> {
+    let (mut one, mut other) =
+        (one.stdout(Stdio::piped()).spawn()?, other.stdout(Stdio::piped()).spawn()?);
+    let mut found = BufReader::with_capacity(1 << 16, one.stdout.take().context("no output")?);
+    let (mut expected, mut buffer) = (other.stdout.take().context("no output")?, vec![0; 1 << 16]);
+    while let piece @ [_, ..] = found.fill_buf()? {
+        let length = piece.len();
+        expected.read_exact(&mut buffer[..length])?;
+        ensure!(piece == &buffer[..length], "the outputs differ");
+        found.consume(length);
+    }
+    ensure!(
+        expected.read(&mut buffer)? == 0 && one.wait()?.success() && other.wait()?.success(),
+        "an output is cut short"
+    );
+    Ok(())
+}
+
+pub fn check(lab: &Lab, python: &Path) -> Result<()> {
+    const WORK: &str = "`hanoi check` on 20 disks";
+    let (server, scratch) = (lab.server()?, lab.scratch()?);
+    let puzzle = Spec { disks: Some(20), ..Spec::default() }.resolve()?;
+    // The one wording that the scorer reads.
+    let moves = Guide::without_table(&puzzle).solve(&puzzle.start_state())?.moves();
+    let sentences = moves.map(|m| {
+        format!("Move disk {} from Peg {} to Peg {}\n", m.disk, m.from.number(), m.to.number())
+    });
+    let file = scratch.path().join("moves.txt");
+    fs::write(&file, sentences.collect::<String>())?;
+
+    let has_scorer = timed(Command::new(python).args(["-c", "import reasoning_gym"])).is_ok();
+    let rate = |seconds: f64| f64::from(1 << 20) / seconds / 1e6;
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    for _ in 0..5 {
+        let (seconds, verdict) = timed(hanoi(lab, &server, &["check", "-n", "20"]).arg(&file))?;
+        ensure!(verdict.contains("solved in 1048575 moves"), "{verdict}");
+        ours.push(rate(seconds));
+        if has_scorer {
+            let (_, seconds) =
+                timed(Command::new(python).arg(format!("{PEERS}/score.py")).arg("20").arg(&file))?;
+            theirs.push(rate(seconds.trim().parse()?));
+        }
+    }
+    if has_scorer {
+        report::compared(WORK, UNIT, &ours, &theirs, Goal::AtLeast(10.0));
+    } else {
+        report::alone(WORK, UNIT, report::median(&ours), Goal::None);
+        report::skipped("the same by reasoning-gym", "it is not installed; see --python");
+    }
+    Ok(())
+}

@@ -1,0 +1,8 @@
+//! The rows of the table. Hanoi and its baseline take turns, so that both meet the same noise.
+
+pub mod calls;
+pub mod commands;
+pub mod latency;
+pub mod memory;
+pub mod scale;
+pub mod streams;

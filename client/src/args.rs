@@ -1,0 +1,274 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use hanoi_puzzle::Algorithm;
+use hanoi_puzzle::notation::{self, PegBase};
+
+use crate::puzzle_args::PuzzleArgs;
+
+pub const DEFAULT_SERVER: &str = "127.0.0.1:50051";
+
+/// Play, solve and check the Tower of Hanoi.
+#[derive(Debug, Parser)]
+#[command(
+    name = "hanoi",
+    version,
+    max_term_width = 100,
+    after_help = "Examples:
+  hanoi play --local
+  hanoi solve --local -n 4
+  hanoi check --local -n 4 moves.txt
+
+Exit codes: 0 done; 1 the referee said no; 2 wrong usage or unreadable input; 3 no server, or it
+turned the call down."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Global")]
+pub struct Global {
+    /// The server, with or without http:// or https://
+    #[arg(long, global = true, env = "HANOI_SERVER", value_name = "ADDR", default_value = DEFAULT_SERVER)]
+    pub server: String,
+    /// Run a server inside this process; for solve, check and play
+    #[arg(long, global = true)]
+    pub local: bool,
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Your secret, for a server with tokens
+    #[arg(long, global = true, env = "HANOI_TOKEN", value_name = "SECRET", hide_env_values = true)]
+    pub token: Option<String>,
+    /// Use TLS, and trust this certificate (PEM)
+    #[arg(long, global = true, env = "HANOI_CA_CERT", value_name = "FILE")]
+    pub ca_cert: Option<PathBuf>,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Play in the terminal
+    #[command(after_help = "Examples:\n  hanoi play --local -n 5\n  hanoi play $id")]
+    Play(Play),
+    /// Print a shortest solution
+    #[command(
+        after_help = "Examples:\n  hanoi solve -n 4 --rules adjacent\n  hanoi solve -n 64 --skip 10000000000000000000 --limit 3"
+    )]
+    Solve(Solve),
+    /// Judge lists of moves
+    #[command(
+        after_help = "Examples:\n  python3 hanoi.py | hanoi check -n 5 -\n  hanoi check --batch --extract --allow-reverse replies.jsonl"
+    )]
+    Check(Check),
+    /// Start a session, and print its id
+    #[command(after_help = "Example:\n  id=$(hanoi new -n 5 --label homework)")]
+    New(New),
+    /// Draw a session's board
+    #[command(after_help = "Example:\n  hanoi show $id")]
+    Show(Id),
+    /// List your sessions and the shared ones
+    #[command(after_help = "Example:\n  hanoi list --json")]
+    List(List),
+    /// Play moves in a session, up to the first that is refused
+    #[command(
+        after_help = "Examples:\n  hanoi move $id AC AB\n  hanoi solve --session $id | hanoi move $id --file -"
+    )]
+    Move(Move),
+    /// Take back the last moves
+    #[command(after_help = "Example:\n  hanoi undo $id --count 2")]
+    Undo(Undo),
+    /// Print a best next move
+    #[command(after_help = "Example:\n  hanoi move $id \"$(hanoi hint $id)\"")]
+    Hint(Id),
+    /// Print the moves that stand in a session
+    #[command(after_help = "Example:\n  hanoi history $id --format pairs")]
+    History(History),
+    /// Follow a session as it is played
+    #[command(
+        after_help = "Examples:\n  hanoi watch $id\n  hanoi watch $id --after-revision 0 --json"
+    )]
+    Watch(Watch),
+    /// Delete a session and its history
+    #[command(after_help = "Example:\n  hanoi delete $id")]
+    Delete(Id),
+    /// Print a script that completes these commands in your shell
+    #[command(after_help = "Example:\n  source <(hanoi completions bash)")]
+    Completions {
+        /// The shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args, Debug)]
+pub struct Id {
+    /// The session's id
+    pub id: String,
+}
+
+#[derive(Args, Debug)]
+pub struct New {
+    /// Text to know the session by
+    #[arg(long, value_name = "TEXT")]
+    pub label: Option<String>,
+    /// Let anyone with a token move and undo
+    #[arg(long)]
+    pub shared: bool,
+    #[command(flatten)]
+    pub puzzle: PuzzleArgs,
+}
+
+#[derive(Args, Debug)]
+pub struct List {
+    /// Only this name's sessions; another's needs an admin's token
+    #[arg(long, value_name = "NAME")]
+    pub owner: Option<String>,
+    /// Everyone's sessions; needs an admin's token
+    #[arg(long, conflicts_with = "owner")]
+    pub all: bool,
+}
+
+#[derive(Args, Debug)]
+pub struct Move {
+    /// The session's id
+    pub id: String,
+    /// Moves such as AC, A C, a-c, 1 3 or left mid
+    #[arg(value_name = "MOVE", required_unless_present = "file")]
+    pub moves: Vec<String>,
+    /// Read the moves from a file, in any notation that check reads; - is standard input
+    #[arg(long, conflicts_with = "moves")]
+    pub file: Option<PathBuf>,
+    /// Play only if the session is at this revision
+    #[arg(long, value_name = "R")]
+    pub expect_revision: Option<u64>,
+    /// The number of the first peg [default: 1 in arguments; in a file, what its moves show]
+    #[arg(long, value_name = "0|1", value_parser = peg_base)]
+    pub peg_base: Option<PegBase>,
+}
+
+#[derive(Args, Debug)]
+pub struct Undo {
+    /// The session's id
+    pub id: String,
+    /// How many moves
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
+    pub count: u64,
+    /// Undo only if the session is at this revision
+    #[arg(long, value_name = "R")]
+    pub expect_revision: Option<u64>,
+}
+
+#[derive(Args, Debug)]
+pub struct History {
+    /// The session's id
+    pub id: String,
+    /// How to write the moves [default: text]
+    #[arg(long, ignore_case = true)]
+    pub format: Option<Format>,
+}
+
+#[derive(Args, Debug)]
+pub struct Watch {
+    /// The session's id
+    pub id: String,
+    /// Print every revision after this one, in place of starting from the current state
+    #[arg(long, value_name = "R")]
+    pub after_revision: Option<u64>,
+}
+
+#[derive(Args, Debug)]
+pub struct Solve {
+    /// Solve this session from where it stands, and leave it unchanged
+    #[arg(long, value_name = "ID", conflicts_with = "puzzle")]
+    pub session: Option<String>,
+    /// How to find the moves; only auto serves every puzzle, and only auto can skip
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = algorithm())]
+    pub algorithm: Algorithm,
+    /// How to write the moves [default: text]
+    #[arg(long, ignore_case = true)]
+    pub format: Option<Format>,
+    /// Pass over the first K moves; any number takes the same time
+    #[arg(long, value_name = "K", default_value_t = 0)]
+    pub skip: u128,
+    /// Print at most N moves
+    #[arg(long, value_name = "N")]
+    pub limit: Option<u128>,
+    /// Print the number of moves, in place of the moves
+    #[arg(long)]
+    pub length: bool,
+    #[command(flatten)]
+    pub puzzle: PuzzleArgs,
+}
+
+#[derive(Args, Clone, Debug)]
+pub struct Check {
+    /// Lists of moves; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// The text is free prose, such as a language model's reply: judge its final answer
+    #[arg(long)]
+    pub extract: bool,
+    /// Each line is a JSON record with a "text", and any flags to override
+    #[arg(long)]
+    pub batch: bool,
+    /// The number of the first peg [default: what the moves show]
+    #[arg(long, value_name = "0|1", value_parser = peg_base)]
+    pub peg_base: Option<PegBase>,
+    #[command(flatten)]
+    pub puzzle: PuzzleArgs,
+}
+
+#[derive(Args, Debug)]
+pub struct Play {
+    /// The session to join [default: a new one]
+    #[arg(conflicts_with_all = ["puzzle", "label", "shared"])]
+    pub id: Option<String>,
+    #[command(flatten)]
+    pub new: New,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Format {
+    /// Move disk 1 from A to C
+    Text,
+    /// move 1 from left to mid, and at the end the count; for three pegs
+    Named,
+    /// The count, then 1 3 a line
+    Pairs,
+    /// [[1, 0, 2], ...]: disk, from and to, with pegs from 0
+    Triples,
+    /// One byte a move: from << 4 | to
+    Bytes,
+}
+
+impl From<Format> for notation::Format {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Text => Self::Text,
+            Format::Named => Self::Named,
+            Format::Pairs => Self::Pairs,
+            Format::Triples => Self::Triples,
+            Format::Bytes => Self::Bytes,
+        }
+    }
+}
+
+fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
+    PossibleValuesParser::new(Algorithm::ALL.map(Algorithm::name)).map(|name| {
+        Algorithm::ALL
+            .into_iter()
+            .find(|known| known.name().eq_ignore_ascii_case(&name))
+            .unwrap_or_default()
+    })
+}
+
+pub fn peg_base(text: &str) -> Result<PegBase, &'static str> {
+    text.parse().ok().and_then(PegBase::from_number).ok_or("the first peg is 0 or 1")
+}

@@ -1,0 +1,93 @@
+//! `play`: the game on a terminal, and a line at a time without one.
+
+use std::io;
+
+use hanoi_proto::v1::SessionStatus;
+use hanoi_puzzle::text::escape;
+
+use super::{sessions, submit};
+use crate::args::{DEFAULT_SERVER, Global, Play};
+use crate::failure::{Exit, Failure, Result};
+use crate::output::{Output, note};
+use crate::remote::{Remote, Snapshot};
+use crate::{describe, game, input, puzzle_args};
+
+pub async fn run(remote: &Remote, args: Play, global: &Global, out: &mut Output) -> Result<()> {
+    let snapshot = match &args.id {
+        Some(id) => remote.get(id).await?,
+        None => sessions::create(remote, args.new).await?,
+    };
+    let id = snapshot.session.id.clone();
+    let played = match game::has_terminal() && !out.json {
+        true => game::run(remote, snapshot, game::Seat::Player).await,
+        false => by_lines(remote, snapshot, out).await.map(|()| None),
+    };
+    if let Ok(Some(end)) = played {
+        return Err(Failure::unavailable(describe::ending(end)));
+    }
+
+    if global.local {
+        let Snapshot { session, puzzle, position } = remote.get(&id).await?;
+        match session.status() {
+            SessionStatus::Solved if game::has_terminal() => note(describe::solved(&session)),
+            SessionStatus::Solved => {}
+            _ => note(format_args!(
+                "To come back: hanoi play --local {}",
+                puzzle_args::flags(&puzzle, &position)
+            )),
+        }
+    } else {
+        note(format_args!("To come back: hanoi play {id}{}", connection_flags(global)));
+    }
+    played.map(drop)
+}
+
+/// The token is left out: it is a secret.
+fn connection_flags(global: &Global) -> String {
+    let mut flags = String::new();
+    if global.server != DEFAULT_SERVER {
+        flags += &format!(" --server {}", escape(&global.server));
+    }
+    if let Some(path) = &global.ca_cert {
+        flags +=
+            &format!(" --ca-cert '{}'", escape(&path.to_string_lossy()).replace('\'', r"'\''"));
+    }
+    flags
+}
+
+async fn by_lines(remote: &Remote, snapshot: Snapshot, out: &mut Output) -> Result<()> {
+    let id = &snapshot.session.id;
+    sessions::show(&snapshot, out)?;
+    let mut lines = input::Lines::new(Box::new(io::stdin()));
+    loop {
+        out.flush()?;
+        let Some(line) = lines.next() else { return Ok(()) };
+        let step = async {
+            let line = line.map_err(Failure::usage)?;
+            match line.trim().to_lowercase().as_str() {
+                "q" | "quit" => return Ok(false),
+                "" => {}
+                "u" | "undo" => sessions::show(&remote.undo(id, 1, None).await?, out)?,
+                "?" | "hint" => sessions::hint(remote, id, out).await?,
+                _ => {
+                    let list = submit::typed(&line, &snapshot.puzzle, None)?;
+                    submit::report(
+                        &submit::play(remote, snapshot.clone(), &list, None).await?,
+                        out,
+                    )?;
+                }
+            }
+            Ok(true)
+        };
+        match step.await {
+            Ok(true) => {}
+            Ok(false) => return Ok(()),
+            // A slip of the player's does not end the game.
+            Err(Failure::Stopped { exit, message }) if exit < Exit::Unavailable => {
+                note(format_args!("error: {message}"));
+                out.raise(exit);
+            }
+            Err(failure) => return Err(failure),
+        }
+    }
+}

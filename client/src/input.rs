@@ -1,0 +1,90 @@
+//! Reading a file, or standard input, as text.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use hanoi_puzzle::notation::Cause;
+
+pub struct Limit {
+    bytes: u64,
+    refusal: &'static str,
+}
+
+pub const FILE: Limit =
+    Limit { bytes: 1 << 30, refusal: "the file is larger than the limit of 1 GiB" };
+pub const EXTRACTED: Limit =
+    Limit { bytes: 64 << 20, refusal: "the text is larger than the limit of 64 MiB for --extract" };
+const RECORD: Limit =
+    Limit { bytes: 64 << 20, refusal: "the record is larger than the limit of 64 MiB" };
+
+/// The bytes of `path`, where `-` is standard input, and their number if it is known.
+pub fn open(path: &Path) -> Result<(Box<dyn Read>, u64), String> {
+    if path == Path::new("-") {
+        return Ok((Box::new(io::stdin()), 0));
+    }
+    let file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    Ok((Box::new(file), size))
+}
+
+fn unreadable(error: io::Error) -> String {
+    format!("cannot read the file: {error}")
+}
+
+/// All the text of `path`: UTF-8, or UTF-16 with a byte order mark.
+pub fn read_text<T>(path: &Path, limit: &Limit, take: impl FnOnce(&str) -> T) -> Result<T, String> {
+    let (reader, size) = open(path)?;
+    let mut bytes = Vec::new();
+    if size <= limit.bytes {
+        bytes.reserve_exact(size as usize + 1);
+        reader.take(limit.bytes + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    }
+    if size.max(bytes.len() as u64) > limit.bytes {
+        return Err(limit.refusal.to_owned());
+    }
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(take(&text)),
+        (_, _, true) => Err(Cause::NotText.to_string()),
+    }
+}
+
+/// Lines of text as they arrive. One that is too long or is not text is an error of its own.
+pub struct Lines {
+    /// `None` once reading has failed.
+    reader: Option<BufReader<Box<dyn Read>>>,
+    in_long_line: bool,
+}
+
+impl Lines {
+    pub fn new(reader: Box<dyn Read>) -> Self {
+        let decoded =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
+        Self {
+            reader: Some(BufReader::with_capacity(1 << 16, Box::new(decoded))),
+            in_long_line: false,
+        }
+    }
+}
+
+impl Iterator for Lines {
+    type Item = Result<String, String>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let (reader, mut line) = (self.reader.as_mut()?, Vec::new());
+        // The rest of a long line is skipped only now, so that its refusal did not wait for that.
+        let skipped = if self.in_long_line { reader.skip_until(b'\n') } else { Ok(0) };
+        let read = skipped.and_then(|_| reader.take(RECORD.bytes + 1).read_until(b'\n', &mut line));
+        self.in_long_line = line.len() as u64 > RECORD.bytes && !line.ends_with(b"\n");
+        match read {
+            Ok(0) => None,
+            Ok(_) if self.in_long_line => Some(Err(RECORD.refusal.to_owned())),
+            Ok(_) => Some(String::from_utf8(line).map_err(|_| Cause::NotText.to_string())),
+            Err(error) => {
+                self.reader = None;
+                Some(Err(unreadable(error)))
+            }
+        }
+    }
+}

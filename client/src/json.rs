@@ -1,0 +1,165 @@
+//! What `--json` prints. Scripts depend on these names: add keys, and never change one.
+
+use hanoi_proto::v1;
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use crate::describe;
+use crate::remote::Snapshot;
+
+#[derive(Serialize)]
+pub struct Move {
+    disk: u32,
+    from: u32,
+    to: u32,
+}
+
+impl From<&v1::Move> for Move {
+    fn from(played: &v1::Move) -> Self {
+        Self { disk: played.disk, from: played.from_peg, to: played.to_peg }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Session<'a> {
+    id: &'a str,
+    rules: &'static str,
+    disks: u8,
+    pegs: u8,
+    allow_reverse: bool,
+    start: String,
+    position: &'a str,
+    goal: String,
+    last_move: Option<Move>,
+    legal_moves: Vec<Move>,
+    moves: u64,
+    revision: u64,
+    status: &'static str,
+    optimal: Option<&'a str>,
+    optimal_certainty: &'static str,
+    remaining: Option<&'a str>,
+    certainty: &'static str,
+    label: &'a str,
+    owner: &'a str,
+    shared: bool,
+    created_at: Option<String>,
+}
+
+impl<'a> From<&'a Snapshot> for Session<'a> {
+    fn from(Snapshot { session, puzzle, .. }: &'a Snapshot) -> Self {
+        Self {
+            id: &session.id,
+            rules: puzzle.rules().name(),
+            disks: puzzle.disks(),
+            pegs: puzzle.pegs(),
+            allow_reverse: puzzle.allow_reverse(),
+            start: puzzle.start().to_string(),
+            position: &session.position,
+            goal: puzzle.goal().to_string(),
+            last_move: session.last_move.as_ref().map(Move::from),
+            legal_moves: session.legal_moves.iter().map(Move::from).collect(),
+            moves: session.moves,
+            revision: session.revision,
+            status: describe::status(session.status()),
+            optimal: session.optimal.as_deref(),
+            optimal_certainty: certainty(session.optimal_certainty()),
+            remaining: session.remaining.as_deref(),
+            certainty: certainty(session.certainty()),
+            label: &session.label,
+            owner: &session.owner,
+            shared: session.shared,
+            created_at: session.created_at.map(|time| time.to_string()),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Submitted<'a> {
+    #[serde(flatten)]
+    pub session: Session<'a>,
+    pub accepted: u64,
+    pub refusal: Option<Refusal<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct Event<'a> {
+    #[serde(flatten)]
+    pub session: Session<'a>,
+    pub played: Vec<Move>,
+    pub undone: u64,
+    pub by: &'a str,
+}
+
+#[derive(Serialize)]
+pub struct Refusal<'a> {
+    index: u64,
+    reason: &'static str,
+    message: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u64>,
+}
+
+impl<'a> From<&'a v1::Refusal> for Refusal<'a> {
+    fn from(refusal: &'a v1::Refusal) -> Self {
+        let line = Some(refusal.line).filter(|line| *line > 0);
+        Self {
+            index: refusal.index,
+            reason: refusal.reason().name(),
+            message: &refusal.message,
+            line,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Length<'a> {
+    pub length: &'a str,
+    pub certainty: &'static str,
+}
+
+#[derive(Serialize)]
+pub struct Verdict<'a> {
+    id: &'a RawValue,
+    outcome: &'static str,
+    accepted: u64,
+    refusal: Option<Refusal<'a>>,
+    position: Option<&'a str>,
+    optimal: Option<&'a str>,
+    optimal_certainty: &'static str,
+    remaining: Option<&'a str>,
+    certainty: &'static str,
+    first_detour: Option<u64>,
+    notes: &'a [String],
+    #[serde(skip_serializing_if = "str::is_empty")]
+    error: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    meta: Option<&'a RawValue>,
+}
+
+impl<'a> Verdict<'a> {
+    pub fn new(id: &'a RawValue, meta: Option<&'a RawValue>, verdict: &'a v1::Verdict) -> Self {
+        Self {
+            id,
+            outcome: describe::outcome(verdict.outcome()),
+            accepted: verdict.accepted,
+            refusal: verdict.refusal.as_ref().map(Refusal::from),
+            position: Some(verdict.position.as_str()).filter(|position| !position.is_empty()),
+            optimal: verdict.optimal.as_deref(),
+            optimal_certainty: certainty(verdict.optimal_certainty()),
+            remaining: verdict.remaining.as_deref(),
+            certainty: certainty(verdict.certainty()),
+            first_detour: verdict.first_detour,
+            notes: &verdict.notes,
+            error: &verdict.error,
+            meta,
+        }
+    }
+}
+
+pub fn certainty(certainty: v1::Certainty) -> &'static str {
+    match certainty {
+        v1::Certainty::Exact => "exact",
+        v1::Certainty::Presumed => "presumed",
+        v1::Certainty::Unknown | v1::Certainty::Unspecified => "unknown",
+    }
+}

@@ -1,0 +1,192 @@
+//! The calls that need no resuming. Each write carries a request id, so a retry is applied once.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use hanoi_proto::v1;
+use hanoi_puzzle::notation::MoveList;
+use hanoi_puzzle::{Attempt, Move, Puzzle};
+use tonic::{Response, Status, Streaming};
+
+use super::Snapshot;
+use super::connect::{Client, Remote};
+use super::retry::{Effort, SILENCE, within};
+use crate::failure::{Failure, Result};
+
+const CHECK_BATCH: usize = 16_384;
+/// A check may wait its turn behind others, and a history is walked before it is sent.
+const LONG_SILENCE: Duration = Duration::from_secs(60);
+
+pub struct Submission {
+    pub snapshot: Snapshot,
+    pub accepted: u64,
+    pub refusal: Option<v1::Refusal>,
+}
+
+/// Ids that rise with time land together in the server's index.
+fn request_id() -> String {
+    uuid::Uuid::now_v7().to_string()
+}
+
+impl Remote {
+    async fn write<R: Clone, T, F>(&self, request: R, call: impl Fn(Client, R) -> F) -> Result<T>
+    where
+        F: Future<Output = Result<Response<T>, Status>>,
+    {
+        let reply =
+            self.persist(Effort::Write, SILENCE, |client| call(client, request.clone())).await;
+        reply.map_err(|status| self.explain_write(&status))
+    }
+
+    pub async fn create(&self, puzzle: &Puzzle, label: String, shared: bool) -> Result<Snapshot> {
+        let request = v1::CreateSessionRequest {
+            puzzle: Some(puzzle.into()),
+            label,
+            shared,
+            request_id: request_id(),
+        };
+        Snapshot::new(
+            self.write(request, async |mut client, request| client.create_session(request).await)
+                .await?
+                .session,
+        )
+    }
+
+    pub async fn submit(
+        &self,
+        id: &str,
+        moves: impl IntoIterator<Item = Attempt>,
+        expected_revision: Option<u64>,
+    ) -> Result<Submission> {
+        let moves = moves.into_iter().map(Into::into).collect();
+        let request = v1::SubmitMovesRequest {
+            session_id: id.into(),
+            moves,
+            request_id: request_id(),
+            expected_revision,
+        };
+        let reply = self
+            .write(request, async |mut client, request| client.submit_moves(request).await)
+            .await?;
+        Ok(Submission {
+            snapshot: Snapshot::new(reply.session)?,
+            accepted: reply.accepted,
+            refusal: reply.refusal,
+        })
+    }
+
+    pub async fn undo(
+        &self,
+        id: &str,
+        count: u64,
+        expected_revision: Option<u64>,
+    ) -> Result<Snapshot> {
+        let request = v1::UndoMovesRequest {
+            session_id: id.into(),
+            count,
+            request_id: request_id(),
+            expected_revision,
+        };
+        Snapshot::new(
+            self.write(request, async |mut client, request| client.undo_moves(request).await)
+                .await?
+                .session,
+        )
+    }
+
+    pub async fn delete(&self, id: &str) -> Result<()> {
+        let request = v1::DeleteSessionRequest {
+            session_id: id.into(),
+            request_id: request_id(),
+            expected_revision: None,
+        };
+        self.write(request, async |mut client, request| client.delete_session(request).await)
+            .await
+            .map(drop)
+    }
+
+    pub async fn get(&self, id: &str) -> Result<Snapshot> {
+        self.fetch(id, Effort::Read).await
+    }
+
+    /// Waits for the server as long as the write that follows would.
+    pub async fn get_before_writing(&self, id: &str) -> Result<Snapshot> {
+        self.fetch(id, Effort::Write).await
+    }
+
+    async fn fetch(&self, id: &str, effort: Effort) -> Result<Snapshot> {
+        let call = async |mut client: Client| {
+            client.get_session(v1::GetSessionRequest { session_id: id.into() }).await
+        };
+        Snapshot::new(self.call(effort, call).await?.session)
+    }
+
+    pub async fn list(
+        &self,
+        request: &v1::ListSessionsRequest,
+    ) -> Result<v1::ListSessionsResponse> {
+        self.call(Effort::Read, async |mut client| client.list_sessions(request.clone()).await)
+            .await
+    }
+
+    pub async fn hint(&self, id: &str) -> Result<Move> {
+        let call = async |mut client: Client| {
+            client.get_hint(v1::GetHintRequest { session_id: id.into() }).await
+        };
+        self.call(Effort::Read, call)
+            .await?
+            .r#move
+            .and_then(v1::Move::played)
+            .ok_or_else(Failure::bad_reply)
+    }
+
+    pub async fn history(
+        &self,
+        id: &str,
+    ) -> Result<(Snapshot, Streaming<v1::StreamHistoryResponse>)> {
+        let call = async |mut client: Client| {
+            with_first(
+                client.stream_history(v1::StreamHistoryRequest { session_id: id.into() }).await?,
+            )
+            .await
+        };
+        let (first, rest) = self.call(Effort::Read, call).await?;
+        Ok((Snapshot::new(first.session)?, rest))
+    }
+
+    pub async fn more_history(
+        &self,
+        stream: &mut Streaming<v1::StreamHistoryResponse>,
+    ) -> Result<Vec<Move>> {
+        let batch =
+            within(LONG_SILENCE, stream.message()).await.map_err(|status| self.explain(&status))?;
+        let moves = batch.and_then(|batch| batch.moves.into_iter().map(v1::Move::played).collect());
+        moves.ok_or_else(Failure::bad_reply)
+    }
+
+    pub async fn check(&self, puzzle: &Puzzle, list: &Arc<MoveList>) -> Result<v1::Verdict> {
+        let count = list.attempts().len();
+        let upload = || {
+            let (mut puzzle, list) = (Some(v1::Puzzle::from(puzzle)), Arc::clone(list));
+            tokio_stream::iter((0..count.max(1)).step_by(CHECK_BATCH).map(move |skip| {
+                let moves = list.attempts_from(skip).take(CHECK_BATCH).map(Into::into).collect();
+                v1::CheckMovesRequest { puzzle: puzzle.take(), moves }
+            }))
+        };
+        let silence = LONG_SILENCE + Duration::from_micros(count as u64);
+        let reply = self
+            .persist(Effort::Read, silence, async |mut client| client.check_moves(upload()).await)
+            .await;
+        reply.map_err(|status| self.explain(&status))?.verdict.ok_or_else(Failure::bad_reply)
+    }
+}
+
+/// A stream has not opened until its first message is here.
+pub(super) async fn with_first<T>(
+    opened: Response<Streaming<T>>,
+) -> Result<Response<(T, Streaming<T>)>, Status> {
+    let mut stream = opened.into_inner();
+    let first =
+        stream.message().await?.ok_or_else(|| Status::unavailable("it ended a stream at once"))?;
+    Ok(Response::new((first, stream)))
+}

@@ -1,0 +1,156 @@
+//! When a failed call is worth another try, and what to say when it is not.
+
+use std::error::Error;
+use std::io;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use hanoi_proto::v1::ErrorReason;
+use hanoi_puzzle::text::escape;
+use tokio::time::{Instant, sleep, timeout};
+use tonic::{Code, Response, Status};
+
+use super::connect::{Client, Remote};
+use crate::failure::{Exit, Failure, Result};
+
+/// How long a server may say nothing.
+pub(super) const SILENCE: Duration = Duration::from_secs(10);
+const FIRST_PAUSE: Duration = Duration::from_millis(20);
+const LONGEST_PAUSE: Duration = Duration::from_millis(500);
+
+/// What is being tried, which sets how long to keep at it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Effort {
+    /// Gives up at once if the server was never there.
+    Read,
+    /// A write, or the read that prepares one. It rides out a restart that is already under way.
+    Write,
+    Resume,
+}
+
+impl Remote {
+    /// Makes a call, and makes it again while the connection is what fails.
+    pub(super) async fn call<T, F>(&self, effort: Effort, call: impl Fn(Client) -> F) -> Result<T>
+    where
+        F: Future<Output = Result<Response<T>, Status>>,
+    {
+        self.persist(effort, SILENCE, call).await.map_err(|status| self.explain(&status))
+    }
+
+    pub(super) async fn persist<T, F>(
+        &self,
+        effort: Effort,
+        silence: Duration,
+        call: impl Fn(Client) -> F,
+    ) -> Result<T, Status>
+    where
+        F: Future<Output = Result<Response<T>, Status>>,
+    {
+        let patience = match (effort, self.has_answered.load(Relaxed)) {
+            (_, true) if self.tireless => Duration::MAX,
+            (Effort::Read, false) => Duration::ZERO,
+            (Effort::Read | Effort::Write, _) => Duration::from_secs(4),
+            (Effort::Resume, _) => Duration::from_secs(30),
+        };
+        let (started, mut pause) = (Instant::now(), FIRST_PAUSE);
+        loop {
+            match within(silence, call(self.client.clone())).await {
+                Ok(response) => {
+                    self.has_answered.store(true, Relaxed);
+                    return Ok(response.into_inner());
+                }
+                Err(status) if is_broken_link(&status) && started.elapsed() < patience => {
+                    sleep(pause).await
+                }
+                Err(status) => return Err(status),
+            }
+            pause = LONGEST_PAUSE.min(2 * pause);
+        }
+    }
+
+    pub(super) fn explain(&self, status: &Status) -> Failure {
+        use ErrorReason as R;
+        let (message, address) = (escape(status.message()), &self.address);
+        match ErrorReason::of(status) {
+            Some(R::DeadEnd | R::NothingToUndo | R::AlreadySolved) => {
+                Failure::new(Exit::Refused, message)
+            }
+            Some(R::SessionNotFound) => Failure::unavailable(message)
+                .and("`hanoi list` shows the sessions, and `hanoi new` makes one"),
+            Some(R::StaleRevision) => {
+                Failure::unavailable(message).and("`hanoi show` gives its state")
+            }
+            Some(R::BadToken) => {
+                Failure::unavailable(message).and("pass --token, or set HANOI_TOKEN")
+            }
+            Some(_) if status.code() == Code::InvalidArgument => Failure::usage(message),
+            Some(_) => Failure::unavailable(message),
+            None if is_refused_connection(status) && !self.has_answered.load(Relaxed) => {
+                Failure::unavailable(format_args!(
+                    "no server at {address}; start `hanoi-server`, or pass --server (or, to solve, check or play, --local)"
+                ))
+            }
+            None if self.has_answered.load(Relaxed) => Failure::unavailable(format_args!(
+                "lost the server at {address}: {}",
+                root_cause(status)
+            )),
+            None => Failure::unavailable(format_args!(
+                "cannot use the server at {address}: {}; check --server, and for TLS pass https:// or --ca-cert",
+                root_cause(status)
+            )),
+        }
+    }
+
+    /// Like [`explain`](Self::explain), for a write that may have arrived.
+    pub(super) fn explain_write(&self, status: &Status) -> Failure {
+        let never_sent = is_refused_connection(status) && !self.has_answered.load(Relaxed);
+        match is_broken_link(status) && !never_sent {
+            true => self.explain(status).and("the change may or may not have been made"),
+            false => self.explain(status),
+        }
+    }
+}
+
+pub(super) async fn within<T>(
+    silence: Duration,
+    reply: impl Future<Output = Result<T, Status>>,
+) -> Result<T, Status> {
+    let silent =
+        |_| Status::unavailable(format!("it said nothing for {} seconds", silence.as_secs()));
+    timeout(silence, reply).await.map_err(silent)?
+}
+
+/// A server that dies shows under several codes, but never with a reason of its own.
+pub(super) fn is_broken_link(status: &Status) -> bool {
+    match ErrorReason::of(status) {
+        Some(reason) => reason == ErrorReason::ShuttingDown,
+        // h2 reports too many small unread frames as RESOURCE_EXHAUSTED.
+        None => matches!(
+            status.code(),
+            Code::Unavailable
+                | Code::Unknown
+                | Code::Internal
+                | Code::Cancelled
+                | Code::ResourceExhausted
+        ),
+    }
+}
+
+fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
+    std::iter::successors(Some(error), |error| (*error).source())
+}
+
+fn is_refused_connection(status: &Status) -> bool {
+    causes(status)
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|error| error.kind() == io::ErrorKind::ConnectionRefused)
+}
+
+pub(super) fn root_cause(error: &(dyn Error + 'static)) -> String {
+    let root = causes(error).last().unwrap_or(error);
+    escape(
+        &root
+            .downcast_ref::<Status>()
+            .map_or_else(|| root.to_string(), |status| status.message().to_owned()),
+    )
+}

@@ -1,0 +1,158 @@
+use std::fs;
+use std::io::Write;
+
+use serde_json::json;
+
+use crate::harness::*;
+
+fn check(flags: &str, input: &[u8]) -> Ran {
+    feed(command(&format!("check --local {flags} -")), input)
+}
+
+#[test]
+fn twenty_disks_check_as_solved_and_one_changed_move_is_found() {
+    let solution = run("solve --local -n 20").ok();
+    let expected = json!({
+        "id": "-", "outcome": "solved", "accepted": 1_048_575, "refusal": null, "optimal": "1048575", "remaining": "0",
+        "certainty": "exact", "first_detour": null, "notes": [],
+    });
+    assert_has(&check("-n 20 --json", solution.as_bytes()).object(0), expected);
+
+    let changed = solution.replace("disk 20 from A to C", "disk 20 from A to B");
+    let expected =
+        json!({"outcome": "illegal", "refusal": {"line": 524_288, "reason": "LARGER_ON_SMALLER"}});
+    assert_has(&check("-n 20 --json", changed.as_bytes()).object(1), expected);
+}
+
+#[test]
+fn whatever_solve_writes_check_reads() {
+    for puzzle in [
+        "-n 4",
+        "-n 1 --from B",
+        "--rules cyclic --scramble 3",
+        "-n 64 --pegs 7",
+        "--from A --to A",
+    ] {
+        for format in ["--format text", "--format pairs", "--format triples", "--json"] {
+            let solution = run(&format!("solve --local {puzzle} {format}")).ok();
+            assert!(
+                check(puzzle, solution.as_bytes()).ok().contains("the fewest possible\n"),
+                "{puzzle} {format}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_refusal_for_no_reverse_names_the_flag() {
+    let ran = check("-n 2", b"AB BA AB AC BC");
+    assert!(ran.code == 1 && ran.out.contains("--allow-reverse"), "{ran:?}");
+    assert!(
+        check("-n 2 --allow-reverse", b"AB BA AB AC BC")
+            .ok()
+            .contains("move 2 (line 1) was the first to waste a step")
+    );
+}
+
+#[test]
+fn bytes_become_text_or_a_message() {
+    let utf16 = |text: &str| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>()
+    };
+    check("-n 1", &utf16("A → C\r\n")).ok();
+    check("-n 1", "\u{feff}A → C".as_bytes()).ok();
+    check("-n 1 --batch", &utf16("{\"text\": \"A → C\"}\r\n")).ok();
+    for flags in ["-n 1", "-n 1 --batch"] {
+        let ran = check(flags, b"{\"text\": \"d\xe9placer A C\"}");
+        assert!(ran.code == 2 && ran.out.contains("save it as UTF-8"), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_bad_record_gets_its_own_verdict_and_the_rest_go_on() {
+    let records = [
+        r#"{"id": 1, "text": "AB AC BC", "meta": {"n": 12345678901234567890123}, "other": 1}"#,
+        "",
+        "not JSON",
+        r#"{"id": "big", "text": "AC", "disks": 65}"#,
+        r#"{"id": "none"}"#,
+        r#"{"id": "loose", "Text": "So: [[1,1,0]]", "Disks": 1.0, "from": 2, "to": "left", "rules": null, "extract": "TRUE"}"#,
+        r#"{"id": "start", "text": "1 2", "start": "3,2/1/", "goal": "3,2//1", "peg_base": 0}"#,
+        r#"{"id": "rules", "text": "AC", "rules": "Adjacent"}"#,
+    ];
+    let ran = check("-n 2 --batch --json", records.join("\n").as_bytes());
+    assert!(ran.out.contains(r#""meta":{"n": 12345678901234567890123}"#));
+    let found: Vec<_> =
+        ran.objects(2).iter().map(|verdict| json!([verdict["id"], verdict["outcome"]])).collect();
+    let expected = json!([
+        [1, "solved"],
+        ["-:3", "unreadable"],
+        ["big", "unreadable"],
+        ["none", "unreadable"],
+        ["loose", "solved"],
+        ["start", "solved"],
+        ["rules", "illegal"],
+    ]);
+    assert_eq!(json!(found), expected);
+}
+
+#[test]
+fn a_batch_is_answered_as_it_arrives_over_one_connection() {
+    let server = Server::with(tempfile::tempdir().unwrap(), &["--max-connections", "1"]);
+    let mut child = server.command("check -n 1 --batch -").spawn().unwrap();
+    let (mut records, mut verdicts) = (child.stdin.take().unwrap(), lines(&mut child));
+    for id in 0..20 {
+        writeln!(records, r#"{{"id": {id}, "text": "AC"}}"#).unwrap();
+        assert_eq!(
+            verdicts.next().unwrap(),
+            format!("{id}: solved in 1 move, the fewest possible")
+        );
+    }
+    drop(records);
+    assert_eq!(
+        verdicts.last().unwrap().split_whitespace().collect::<Vec<_>>(),
+        ["all", "20", "0", "0", "0"]
+    );
+    finish(child).ok();
+}
+
+#[test]
+fn among_several_files_the_highest_exit_code_wins() {
+    let server = Server::start();
+    fs::write(server.dir.path().join("right"), "AC").unwrap();
+    fs::write(server.dir.path().join("short"), "AB").unwrap();
+    let outcomes = |files: &str, code| {
+        let verdicts = server.run(&format!("check --json -n 1 {files}")).objects(code);
+        verdicts
+            .iter()
+            .map(|verdict| verdict["outcome"].as_str().unwrap().to_owned())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(outcomes("short right", 1), ["unfinished", "solved"]);
+    assert_eq!(
+        outcomes("absent short data right", 2),
+        ["unreadable", "unfinished", "unreadable", "solved"]
+    );
+}
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    let server = Server::start();
+    let refused = |flags: &str, bytes: u64, words: &str| {
+        fs::File::create(server.dir.path().join("huge")).unwrap().set_len(bytes).unwrap();
+        let verdict = server.run(&format!("check --json {flags} huge")).object(2);
+        assert!(verdict["error"].as_str().unwrap().contains(words), "{verdict}");
+    };
+    refused("", (1 << 30) + 1, "limit of 1 GiB");
+    refused("--extract", (64 << 20) + 1, "limit of 64 MiB");
+
+    let records = [
+        vec![b' '; (64 << 20) + 1],
+        br#"x\n{"text": "AC"}"#.to_vec(),
+        b"\n{\"text\": \"AC\"}".to_vec(),
+    ]
+    .concat();
+    let verdicts = check("-n 1 --batch --json", &records).objects(2);
+    assert!(verdicts[0]["error"].as_str().unwrap().contains("limit of 64 MiB"));
+    assert_has(&verdicts[1], json!({"id": "-:2", "outcome": "solved"}));
+}

@@ -1,0 +1,10 @@
+//! The real `hanoi` binary, against the real `hanoi-server`.
+#![cfg(unix)]
+
+mod check;
+mod connection;
+mod game;
+mod harness;
+mod manual;
+mod sessions;
+mod solve;
