@@ -1,5 +1,6 @@
 //! The gRPC API of Hanoi: the generated code, and conversions to and from the puzzle's types.
 
+mod codec;
 mod convert;
 mod verdict;
 

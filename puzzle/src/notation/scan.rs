@@ -150,9 +150,11 @@ impl<'a> Scanner<'a> {
         if length > LONGEST_WORD {
             return Token::Word;
         }
-        let mut lower = [0; LONGEST_WORD];
-        lower.iter_mut().zip(&rest[..length]).for_each(|(to, from)| *to = from | 0x20);
-        english(&lower[..length])
+        // One copy of a fixed size is much faster than a copy of the word's own length.
+        match rest.first_chunk::<16>() {
+            Some(chunk) => english(&chunk.map(|byte| byte | 0x20)[..length]),
+            None => english(&rest[..length].to_ascii_lowercase()),
+        }
     }
 
     #[inline]

@@ -70,6 +70,7 @@ pub(super) enum Key {
 pub(super) const LONGEST_WORD: usize = 11;
 
 /// The token for a word of two letters or more, in lower case.
+#[inline]
 #[rustfmt::skip]
 pub(super) fn english(word: &[u8]) -> Token {
     Token::Key(match word {

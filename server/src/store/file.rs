@@ -113,9 +113,11 @@ fn prepare(
     version: usize,
     load: impl FnOnce(&Connection) -> rusqlite::Result<()>,
 ) -> rusqlite::Result<()> {
-    // `fullfsync` is what makes a sync reach the disk on macOS.
+    // `fullfsync` is what makes a sync reach the disk on macOS. A move rewrites a page of the log
+    // however small it is, so small pages mean less to sync; their size is set only in a new file.
     db.execute_batch(
-        "PRAGMA journal_mode = WAL;
+        "PRAGMA page_size = 1024;
+         PRAGMA journal_mode = WAL;
          PRAGMA synchronous = FULL;
          PRAGMA fullfsync = ON;
          PRAGMA wal_autocheckpoint = 8192;
