@@ -99,6 +99,9 @@ impl Clauses {
             [only] if only.kind == Kind::Number && plain && !wording.has_direction => {
                 return match only.role {
                     Role::Disk => Meaning::Broken(Cause::HalfMove),
+                    Role::Step if is_heading || tokens[0] == Token::Key(Key::Ordinal) => {
+                        Meaning::Label
+                    }
                     _ if wording.counts => Meaning::Prose,
                     _ if only.role == Role::Step || only.before_colon => Meaning::Label,
                     _ if !wording.has_keys => Meaning::Count(only.number),

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::clause::{Meaning, Written};
-use super::line::{Before, LineReader, Reading};
-use super::scan::{Line, Passage, Scanner};
+use super::clause::Written;
+use super::line::LineReader;
+use super::reply::{Part, Rank, Seen};
+use super::scan::{Passage, Scanner};
 use super::unreadable::Cause;
 use super::vocabulary::Token;
 use crate::puzzle::Puzzle;
@@ -43,96 +44,18 @@ fn answer_part(text: &str) -> Result<Range<usize>, Cause> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    /// Several moves within a sentence, or one move within a plan. These count only for want of more.
-    Quoted,
-    Sentences,
-    Structured,
-}
-
 /// Lines that belong together.
 struct Run {
     /// More than one where numbering carried the list past some prose.
     passages: Vec<Passage>,
     rank: Rank,
     moves: usize,
+    last: Option<Written>,
     last_step: Option<u32>,
     /// Square brackets still open.
     depth: usize,
-}
-
-/// A line, and all that was made of it.
-struct Seen<'a> {
-    line: Line<'a>,
-    reading: Reading,
-    tokens: &'a [Token],
-    moves: &'a [Written],
-}
-
-/// What a line is to a reply.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Part {
-    /// Blank, a comment or a board: it neither adds to a list nor ends one.
-    Neutral,
-    Fence,
-    Header,
-    Moves(Rank),
-    /// Moves within a sentence about them.
-    Quoted,
-    /// Half a move or an ellipsis, which spoils the list that it stands by.
-    Flaw,
-    /// A step of a plan: `Move 2 disks from A to B`.
-    Plan,
-    Prose,
-}
-
-impl Seen<'_> {
-    fn part(&self) -> Part {
-        let Reading { meaning, wording, structured, text_before, text_after } = self.reading;
-        let sets_out_as_move = wording.has_verb && wording.lead_in == 0;
-        // `Last move: [1, 0, 2]`, as against `Move 7: [1, 0, 2]`.
-        let is_cited = text_before.is_none()
-            && wording.has_verb
-            && matches!(self.moves, [only] if only.step.is_none() && only.is_triple)
-            && self.tokens.contains(&Token::Colon);
-        let is_quoted = match structured {
-            true => text_before == Some(Before::Prose) || text_after || is_cited,
-            false => {
-                wording.lead_in > 0 && wording.words > 1 || wording.words > 2 && !sets_out_as_move
-            }
-        };
-        let is_abbreviated = meaning == Meaning::Broken(Cause::Abbreviated);
-        let is_bare = wording.words == 0 && !wording.title && !wording.several;
-        match meaning {
-            _ if self.line.is_fence() => Part::Fence,
-            _ if self.line.text.trim_start().starts_with("##") => Part::Prose,
-            Meaning::Nothing | Meaning::Board | Meaning::Label => Part::Neutral,
-            Meaning::Header => Part::Header,
-            _ if !self.moves.is_empty() && is_quoted => Part::Quoted,
-            _ if !self.moves.is_empty() => {
-                Part::Moves(if structured { Rank::Structured } else { Rank::Sentences })
-            }
-            // `moves = [...]` is a list with everything left out.
-            _ if is_abbreviated
-                && wording.counts
-                && is_bare
-                && self.has([Token::Open(b'['), Token::Ellipsis]) =>
-            {
-                Part::Moves(Rank::Structured)
-            }
-            _ if is_abbreviated && matches!(self.tokens[0], Token::Ellipsis | Token::Open(_)) => {
-                Part::Flaw
-            }
-            _ if sets_out_as_move && wording.several => Part::Plan,
-            Meaning::Broken(_) | Meaning::Count(_) if is_bare || sets_out_as_move => Part::Flaw,
-            _ => Part::Prose,
-        }
-    }
-
-    fn has(&self, pair: [Token; 2]) -> bool {
-        self.tokens.windows(2).any(|two| two == pair)
-    }
+    /// If it stays at one move, it is more likely a remark or a board than an answer.
+    is_slight: bool,
 }
 
 /// What the line before was.
@@ -145,22 +68,28 @@ enum Previous {
     Opening,
     /// A wordy move right under a list of sentences, which is part of it if the list goes on.
     Aside,
+    /// It is of a table about something else, such as how many moves each tower takes.
+    OtherTable,
 }
 
 #[derive(Default)]
 struct Search {
     best: Option<Run>,
     current: Option<Run>,
-    /// Only prose or a heading ended `best`, so a list whose numbering goes on takes it up again.
+    /// `best` was only interrupted, so a list whose numbering goes on takes it up again.
     paused: bool,
     /// The offset and number of a header or a flaw, which a list that follows includes.
     lead: Option<(usize, u32)>,
+    /// The number of a step that stood on a line of its own.
+    label: Option<u32>,
+    /// The last words said that the answer comes now.
+    is_announced: bool,
     previous: Previous,
 }
 
 impl Search {
     fn take(&mut self, seen: &Seen<'_>) {
-        let part = seen.part();
+        let part = self.part_of(seen);
         if self.previous == Previous::Aside && !matches!(part, Part::Moves(_) | Part::Quoted) {
             self.interrupt(false);
         }
@@ -170,15 +99,16 @@ impl Search {
         let mut now = Previous::Text;
 
         match part {
-            Part::Fence => self.interrupt(true),
+            Part::Fence => self.interrupt(false),
             Part::Moves(rank) => self.add_moves(seen, rank),
-            Part::Prose | Part::Plan | Part::Header if is_inside => {}
+            Part::Prose | Part::Plan | Part::Header | Part::OtherTable if is_inside => {}
             _ if is_inside => self.extend(seen),
             Part::Neutral => {}
+            Part::Label(step) => self.label = Some(step),
             Part::Quoted if seen.moves.len() > 1 => {
-                self.interrupt(true);
+                self.interrupt(false);
                 self.add_moves(seen, Rank::Quoted);
-                self.interrupt(true);
+                self.interrupt(false);
             }
             Part::Quoted
                 if adjoins && rank == Some(Rank::Sentences) && !seen.reading.structured =>
@@ -190,28 +120,61 @@ impl Search {
                 self.interrupt(part == Part::Header);
                 self.lead = Some((seen.line.offset, seen.line.number));
             }
-            Part::Plan | Part::Quoted | Part::Prose => {
-                if let Some(run) =
-                    self.current.as_mut().filter(|run| part == Part::Plan && run.moves == 1)
-                {
-                    run.rank = Rank::Quoted;
+            Part::Plan | Part::Quoted | Part::Prose | Part::Echo | Part::OtherTable => {
+                if let Some(run) = &mut self.current {
+                    run.is_slight |= part == Part::Plan;
                 }
                 self.interrupt(false);
             }
+        }
+        if !matches!(part, Part::Neutral | Part::Fence | Part::Label(_) | Part::Header) {
+            self.is_announced = part == Part::Prose && seen.announces_answer();
         }
         self.previous = match seen.tokens.last() {
             Some(Token::Open(b'[')) => Previous::Opening,
             None if self.previous == Previous::Opening && part != Part::Fence => Previous::Opening,
             None if seen.line.text.trim().is_empty() => Previous::Blank,
+            _ if part == Part::OtherTable => Previous::OtherTable,
             _ => now,
         };
     }
 
+    /// The part that a line plays, given what came before it.
+    fn part_of(&self, seen: &Seen<'_>) -> Part {
+        let latest = self.current.as_ref().filter(|_| self.previous == Previous::Text);
+        let repeats = |written: &Written| {
+            let last = latest.filter(|run| run.last_step.is_some()).and_then(|run| run.last);
+            last.is_some_and(|last| (last.from, last.to) == (written.from, written.to))
+        };
+        match (seen.part(), seen.moves) {
+            _ if self.previous == Previous::OtherTable && seen.is_table_row() => Part::OtherTable,
+            // Whatever is put forward as the answer is the answer, however it is written.
+            (Part::Quoted, [_, _, ..]) if self.is_announced || seen.announces_answer() => {
+                Part::Moves(seen.rank())
+            }
+            (Part::Flaw, _) if self.is_announced && seen.is_attempt_at_moves() => {
+                Part::Moves(seen.rank())
+            }
+            (Part::Moves(_), [only])
+                if self.label.or(seen.step(only)).is_none()
+                    && repeats(only)
+                    && !self.is_announced
+                    && !seen.is_nested() =>
+            {
+                Part::Echo
+            }
+            (part, _) => part,
+        }
+    }
+
     fn add_moves(&mut self, seen: &Seen<'_>, rank: Rank) {
-        let step = seen.moves.first().and_then(|written| written.step);
+        let label = self.label.take();
+        let step_of =
+            |written: Option<&Written>| written.and_then(|written| seen.step(written)).or(label);
+        let step = step_of(seen.moves.first());
         let is_another = |run: &Run| {
             let starts_over = step == Some(1) && run.last_step > Some(1);
-            let is_presented = seen.reading.text_before.is_some();
+            let is_presented = seen.reading.text_before.is_some() || seen.announces_answer();
             is_presented || run.depth == 0 && (run.rank != rank || starts_over)
         };
         if self.current.as_ref().is_some_and(is_another) {
@@ -224,13 +187,22 @@ impl Search {
             let (start, first_line) =
                 self.lead.take().unwrap_or((seen.line.offset, seen.line.number));
             let depth = usize::from(self.previous == Previous::Opening);
-            let fresh = Run { passages: Vec::new(), rank, moves: 0, last_step: None, depth };
+            let is_slight = step.is_none() && depth == 0 && !self.is_announced && seen.is_slight();
+            let fresh = Run {
+                passages: Vec::new(),
+                rank,
+                moves: 0,
+                last: None,
+                last_step: None,
+                depth,
+                is_slight,
+            };
             let mut run = self.best.take_if(|run| self.paused && goes_on(run)).unwrap_or(fresh);
             run.passages.push(Passage { bytes: start..start, first_line });
             run
         });
         run.moves += seen.moves.len();
-        run.last_step = seen.moves.last().and_then(|written| written.step);
+        (run.last, run.last_step) = (seen.moves.last().copied(), step_of(seen.moves.last()));
         self.extend(seen);
     }
 
@@ -256,10 +228,12 @@ impl Search {
     /// Ends the current run, `for_good` or until its numbering goes on.
     fn interrupt(&mut self, for_good: bool) {
         self.lead = None;
-        if let Some(run) = self.current.take() {
-            self.paused = self.best.as_ref().is_none_or(|best| best.rank <= run.rank);
-            if self.paused {
-                self.best = Some(run);
+        if let Some(mut run) = self.current.take() {
+            if run.moves == 1 && run.is_slight {
+                run.rank = Rank::Quoted;
+            }
+            if self.best.as_ref().is_none_or(|best| best.rank <= run.rank) {
+                (self.best, self.paused) = (Some(run), true);
             }
         }
         self.paused &= !for_good;

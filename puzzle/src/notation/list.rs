@@ -1,7 +1,9 @@
 //! A list of moves, with only titles before it and totals after it.
 
+use std::collections::HashMap;
+
 use super::PegBase;
-use super::clause::Meaning;
+use super::clause::{Meaning, Written};
 use super::line::{LineReader, Reading};
 use super::numbering::{Entry, Numbering};
 use super::scan::{Line, Passage, Scanner};
@@ -10,6 +12,9 @@ use super::vocabulary::{Key, Token};
 use crate::puzzle::Puzzle;
 use crate::referee::Attempt;
 use crate::text::{counted, excerpt};
+
+/// A list with more different lines than this is numbered, and none of them will come again.
+const KNOWN_LINES: usize = 2048;
 
 /// The moves of a text, not yet judged.
 #[derive(Clone, Debug, Default)]
@@ -61,13 +66,31 @@ pub(super) fn read(
     let mut lines = LineReader::new(puzzle.pegs());
     lines.clauses.pair_up = mode == Mode::Typed;
     let mut list = List { mode, numbering: Numbering::new(puzzle), ..List::default() };
+    // A long solution repeats a few hundred lines, so each is read once. Only a header could
+    // change what a line means, and one among the moves makes the list unreadable.
+    let mut known = HashMap::<&str, (Reading, Written)>::new();
     for passage in passages {
         let mut scanner = Scanner::new(text, passage);
-        while let Some(line) = scanner.next_line() {
+        loop {
+            let upcoming = scanner.peek().filter(|_| known.len() < KNOWN_LINES);
+            if let Some((text, (reading, written))) =
+                upcoming.and_then(|text| known.get_key_value(text))
+            {
+                list.take_moves(scanner.skip(text), reading, std::slice::from_ref(written))?;
+                continue;
+            }
+            let Some(line) = scanner.next_line() else { break };
             let reading = lines.read(&line, &scanner.tokens);
-            match reading.meaning {
-                Meaning::Moves => list.take_moves(line, &reading, &lines)?,
-                _ => list.take_other(line, &reading, &scanner.tokens)?,
+            if reading.meaning != Meaning::Moves {
+                list.take_other(line, &reading, &scanner.tokens)?;
+                continue;
+            }
+            list.take_moves(line, &reading, &lines.moves)?;
+            if let [only] = lines.moves[..]
+                && upcoming == Some(line.text)
+                && !line.has_brackets
+            {
+                known.insert(line.text, (reading, only));
             }
         }
     }
@@ -127,8 +150,9 @@ fn span(first: u32, last: u32) -> String {
 struct End<'a> {
     line: Line<'a>,
     wordy: bool,
-    /// A sentence with no disk, and words or no verb: `Solution from A to C`.
+    /// A sentence that names no disk: `Moving from A to C`.
     vague: bool,
+    has_lead: bool,
 }
 
 #[derive(Default)]
@@ -151,7 +175,7 @@ impl<'a> List<'a> {
         &mut self,
         line: Line<'a>,
         reading: &Reading,
-        lines: &LineReader,
+        moves: &[Written],
     ) -> Result<(), Unreadable> {
         if let Some(stray) = &self.foot.first {
             return Err(
@@ -161,7 +185,7 @@ impl<'a> List<'a> {
         if reading.text_before.is_some() && self.ends.is_some() {
             return Err(Cause::Stray.at(&line));
         }
-        for written in &lines.moves {
+        for written in moves {
             self.numbering.push(written, &line)?;
         }
         if reading.text_after {
@@ -171,10 +195,13 @@ impl<'a> List<'a> {
         let wording = &reading.wording;
         let wordy = wording.words > 0 && !reading.structured;
         let is_sentence = wording.has_keys && wording.has_direction && !reading.structured;
-        let no_disk =
-            matches!(lines.moves[..], [only] if only.disk.or(only.lead).or(only.step).is_none());
-        let end =
-            End { line, wordy, vague: no_disk && (wordy || is_sentence && !wording.has_verb) };
+        let is_unnamed = matches!(moves, [only] if only.disk.or(only.step).is_none());
+        let end = End {
+            line,
+            wordy,
+            vague: is_unnamed && (wordy || is_sentence),
+            has_lead: moves[0].lead.is_some(),
+        };
         self.ends.get_or_insert([end; 2])[1] = end;
         self.wordy_lines += usize::from(wordy);
         self.label = None;
@@ -199,6 +226,9 @@ impl<'a> List<'a> {
             // `Solving...` is a title.
             Meaning::Broken(Cause::Abbreviated)
                 if !started && self.mode == Mode::File && trails_off(reading, tokens) => {}
+            // What Windows prints on `pause`.
+            Meaning::Broken(Cause::Abbreviated)
+                if line.text.contains("any key") || line.text.contains("任意键") => {}
             Meaning::Broken(cause) => return Err(cause.at(&line)),
             Meaning::Count(_) | Meaning::Prose | Meaning::Board if self.mode == Mode::Typed => {
                 return Err(Cause::Unclear.at(&line));
@@ -237,8 +267,9 @@ impl<'a> List<'a> {
             let wordy_ends = ends.iter().filter(|end| end.wordy).count();
             let rest_are_plain = self.wordy_lines <= wordy_ends && moves > wordy_ends;
             let rest_name_disks = self.numbering.with_disk() + 1 == moves;
-            let is_odd =
-                |end: &&End<'_>| end.vague && (rest_name_disks || end.wordy && rest_are_plain);
+            let is_odd = |end: &&End<'_>| {
+                end.vague && (rest_name_disks && !end.has_lead || end.wordy && rest_are_plain)
+            };
             if let Some(odd) = ends.iter().find(is_odd) {
                 return Err(Cause::OddOneOut.at(&odd.line));
             }

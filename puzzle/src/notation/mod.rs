@@ -3,18 +3,22 @@
 //! There is one reader for every notation, in four stages:
 //!
 //! 1. `scan` cuts a line into tokens, with the words that matter taken from `vocabulary`.
-//! 2. `clause` gives each number and letter a role, and assembles moves.
-//! 3. `line` says what a whole line is, minding brackets and the columns of a `table`.
+//! 2. `roles` says what each number and letter is, and `clause` assembles moves.
+//! 3. `line` says what a whole line is, minding `brackets` and the columns of a `table`.
 //! 4. `list` joins the lines, and `numbering` settles what only the whole list shows.
 //!
-//! `extract` picks the lines to read out of free text. Wherever two readings are possible and
+//! `extract` picks the lines to read out of free text, by the part that each plays in a `reply`.
+//!
+//! Wherever two readings are possible and
 //! would give different verdicts, the text is [`Unreadable`]: a silent misread is the worst fault.
 
+mod brackets;
 mod clause;
 mod extract;
 mod line;
 mod list;
 mod numbering;
+mod reply;
 mod roles;
 mod scan;
 mod table;

@@ -86,8 +86,9 @@ pub(super) fn assign(tokens: &[Token], values: &mut Vec<Value>) -> Wording {
                     walk.push(Kind::Letter, letter.into());
                 }
             }
+            Token::Spelled(number) if walk.is_numbering(at) => walk.number(at, number.into()),
             Token::Letter(1) => {}
-            Token::Word | Token::Letter(_) | Token::Pair(..) => walk.word(),
+            Token::Word | Token::Letter(_) | Token::Pair(..) | Token::Spelled(_) => walk.word(),
             Token::Key(key) => walk.key(at, key),
             Token::Arrow if !walk.values.is_empty() => walk.expect(Role::To),
             Token::Delimiter(_) | Token::Stop => {
@@ -105,6 +106,13 @@ fn is_word_among_words(tokens: &[Token], at: usize) -> bool {
     let beside = [at.checked_sub(1), Some(at + 1)].into_iter().filter_map(|at| tokens.get(at?));
     let mut beside = beside.filter(|token| **token != Token::Key(Key::Move));
     matches!(tokens[at], Token::Pair(2 | 4 | 8, 5)) && beside.any(is_word)
+}
+
+enum Noun {
+    None,
+    Disk,
+    Step,
+    Many,
 }
 
 struct Walk<'a> {
@@ -171,46 +179,68 @@ impl Walk<'_> {
         }
     }
 
+    fn is_numbering(&self, at: usize) -> bool {
+        matches!(self.around(at, -1), Some(Token::Key(Key::Disk | Key::Peg | Key::Step)))
+            || matches!(
+                self.around(at, 1),
+                Some(Token::Key(Key::IsName | Key::IsQuantity | Key::IsStep))
+            )
+    }
+
     #[inline]
     fn number(&mut self, at: usize, number: u32) {
-        use Token::Key as K;
-        if self.around(at, -1) == Some(K(Key::Of))
+        let (previous, next) = (self.around(at, -1), self.around(at, 1));
+        let is_name =
+            next == Some(Token::Key(Key::IsName)) || previous == Some(Token::Key(Key::Ordinal));
+        if previous == Some(Token::Key(Key::Of))
             && matches!(self.around(at, -2), Some(Token::Number(_)))
         {
             return;
         }
-        let next = self.around(at, 1);
+        if next == Some(Token::Key(Key::IsQuantity)) && !is_name {
+            self.wording.several |= number != 1;
+            return;
+        }
         if matches!(self.pending, Role::Unknown | Role::AfterMove) {
-            let is_name =
-                next == Some(K(Key::IsName)) || self.around(at, -1) == Some(K(Key::Ordinal));
-            let mut noun = (1..4).filter_map(|offset| self.around(at, offset));
-            let noun =
-                noun.position(|t| !matches!(t, K(Key::IsName | Key::IsQuantity | Key::Filler)));
-            let [noun, after] = [1, 2].map(|offset| self.around(at, noun? as isize + offset));
-            match (noun, after) {
-                (Some(K(Key::Disk)), Some(K(Key::Peg))) => self.wording.several = true,
-                (Some(K(Key::Disk)), Some(Token::Number(_) | Token::Colon)) if !is_name => {}
+            match self.noun_after(at) {
                 // `1 disk` is a quantity, and `2 disk` can only be a name.
-                (Some(K(Key::Disk)), _) if number == 1 && !is_name => return,
-                (Some(K(Key::Disk)), _) => self.pending = Role::Disk,
-                (Some(K(Key::IsStep)), _) => self.pending = Role::Step,
-                (Some(K(Key::Moves)), _) => self.wording.several = true,
-                // The numbering of a list: `1.`, `1)` or `[1]`.
-                (Some(Token::Stop | Token::Close(_)), _)
-                    if self.values.is_empty()
-                        || self.after_break && after.is_some() && noun == Some(Token::Stop) =>
-                {
-                    self.pending = Role::Step;
-                }
-                _ => {}
+                Noun::Disk if number == 1 && !is_name => return,
+                Noun::Disk => self.pending = Role::Disk,
+                Noun::Step => self.pending = Role::Step,
+                Noun::Many => self.wording.several = true,
+                Noun::None => {}
             }
-            self.wording.several |= next == Some(K(Key::IsQuantity)) && number > 1 && !is_name;
         } else {
             self.wording.names_disk |= self.pending == Role::Disk;
         }
         self.push(Kind::Number, number);
         if let Some(value) = self.values.last_mut() {
             value.before_colon = next == Some(Token::Colon);
+        }
+    }
+
+    /// What the words after a number say of it, where none before it did.
+    fn noun_after(&self, at: usize) -> Noun {
+        let is_particle = |token: &&Token| {
+            matches!(token, Token::Key(Key::IsName | Key::IsQuantity | Key::Filler))
+        };
+        let mut rest = self.tokens[at + 1..].iter().take(4).skip_while(is_particle).copied();
+        match (rest.next(), rest.next()) {
+            // `3-disk tower`, `7 moves`.
+            (Some(Token::Key(Key::Disk)), Some(Token::Key(Key::Peg)))
+            | (Some(Token::Key(Key::Moves)), _) => Noun::Many,
+            // In `1 disk 2 A C` the word belongs to the next number.
+            (Some(Token::Key(Key::Disk)), Some(Token::Number(_)))
+                if self.around(at, 1) == Some(Token::Key(Key::Disk)) =>
+            {
+                Noun::None
+            }
+            (Some(Token::Key(Key::Disk)), _) => Noun::Disk,
+            (Some(Token::Key(Key::IsStep)), _) => Noun::Step,
+            // The numbering of a list: `1.`, `1)` or `[1]`.
+            (Some(Token::Stop | Token::Close(_)), _) if self.values.is_empty() => Noun::Step,
+            (Some(Token::Stop), Some(_)) if self.after_break => Noun::Step,
+            _ => Noun::None,
         }
     }
 
@@ -230,6 +260,14 @@ impl Walk<'_> {
                 self.expect(Role::Disk);
             }
             Key::Step => self.expect(Role::Step),
+            // `Move the tower from A to C`, but not `peg_from: A`.
+            Key::Peg
+                if self.values.is_empty()
+                    && matches!(self.around(at, 1), Some(Token::Key(Key::From | Key::Move)))
+                    && !matches!(self.around(at, 2), Some(Token::Colon | Token::Quote)) =>
+            {
+                self.wording.several = true;
+            }
             // Unless this is the `peg` of `A peg`.
             Key::Peg
                 if !matches!(self.pending, Role::From | Role::To)

@@ -96,6 +96,21 @@ impl<'a> Scanner<'a> {
         Some(line)
     }
 
+    /// The next line of the text, if it is short, with its line end.
+    #[inline]
+    pub fn peek(&self) -> Option<&'a str> {
+        let length = self.rest().iter().take(LOOKAHEAD).position(|byte| *byte == b'\n')?;
+        self.text.get(self.at..=self.at + length)
+    }
+
+    /// Passes over what [`peek`](Self::peek) gave.
+    #[inline]
+    pub fn skip(&mut self, text: &'a str) -> Line<'a> {
+        let line = Line { number: self.number, offset: self.at, text, ..Line::default() };
+        (self.at, self.number) = (self.at + text.len(), self.number + 1);
+        line
+    }
+
     fn rest(&self) -> &'a [u8] {
         &self.text.as_bytes()[self.at..]
     }
@@ -249,6 +264,12 @@ impl<'a> Scanner<'a> {
             (b'-', [b'0'..=b'9', ..]) if before.is_none_or(|b| b" \t\r\n,;|[(:".contains(b)) => {
                 (0, Some(Token::Key(Key::Doubt)))
             }
+            // Struck out, and a number on an arrow.
+            (b'~', [b'~', ..]) | (b'-', [b'-', b'0'..=b'9', b'-' | b'0'..=b'9', ..]) => {
+                (0, Some(Token::Key(Key::Doubt)))
+            }
+            // As in 2^n - 1.
+            (b'^', _) => (0, Some(Token::Key(Key::Total))),
             (b'<', _) => (tag_length(rest), None),
             (b'#', [b'0'..=b'9', ..]) => (0, None),
             // The heading of a table's first column.

@@ -72,6 +72,15 @@ impl Columns {
             let unknown = roles.iter_mut().filter(|role| **role == Some(Role::Unknown));
             unknown.zip([Role::From, Role::To]).for_each(|(column, role)| *column = Some(role));
         }
+        // Or one column holds both: `A -> C`.
+        let names_move = |cell: &[Token]| words(cell) == 1 && cell.contains(&Token::Key(Key::Move));
+        let both = delimiter.and_then(|delimiter| cells(tokens, delimiter).position(names_move));
+        if let Some(both) = both
+            && [Role::Disk, Role::From, Role::To].map(|role| count(&roles, role)) == [1, 0, 0]
+        {
+            roles[both] = Some(Role::AfterMove);
+            return Some(Self { delimiter, roles });
+        }
         let is_whole = count(&roles, Role::From) == 1 && count(&roles, Role::To) == 1;
         (is_whole && count(&roles, Role::Disk) <= 1).then_some(Self { delimiter, roles })
     }
@@ -102,6 +111,11 @@ impl Columns {
                     if wording.words == 0 && !wording.doubt && !wording.several =>
                 {
                     row.set(*role, *value)
+                }
+                (Some(Role::AfterMove), [from, to])
+                    if from.role != Role::To && from.role != Role::Disk && !wording.doubt =>
+                {
+                    (row.from, row.to) = (Some(*from), Some(*to));
                 }
                 (Some(Role::From | Role::To | Role::Disk), _) => return None,
                 _ => {}

@@ -4,6 +4,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token {
     Number(u32),
+    /// A number in words. It counts only beside `disk` or `peg`: `the small one` is no disk 1.
+    Spelled(u8),
     /// A lone letter, with `A` as 1.
     Letter(u8),
     /// `left`, `mid` or `right`, from 1.
@@ -92,10 +94,21 @@ pub(super) fn english(word: &[u8]) -> Token {
         | b"if" | b"instead" | b"repeat" | b"times" | b"twice" | b"via" | b"using" | b"through"
         | b"back" => Key::Doubt,
         b"the" | b"top" | b"and" | b"then" | b"next" | b"now" | b"finally" | b"first" | b"it" | b"on" | b"id"
-        | b"no" | b"number" | b"size" | b"smallest" | b"largest" => Key::Filler,
+        | b"no" | b"text" | b"number" | b"size" | b"smallest" | b"largest" => Key::Filler,
         b"left" => return Token::Side(1),
         b"mid" | b"middle" | b"center" | b"centre" => return Token::Side(2),
         b"right" => return Token::Side(3),
+        b"one" => return Token::Spelled(1),
+        b"two" => return Token::Spelled(2),
+        b"three" => return Token::Spelled(3),
+        b"four" => return Token::Spelled(4),
+        b"five" => return Token::Spelled(5),
+        b"six" => return Token::Spelled(6),
+        b"seven" => return Token::Spelled(7),
+        b"eight" => return Token::Spelled(8),
+        b"nine" => return Token::Spelled(9),
+        b"ten" => return Token::Spelled(10),
+        b"boxed" => return Token::Colon,
         b"rightarrow" => return Token::Arrow,
         b"etc" | b"dots" | b"ldots" | b"cdots" | b"vdots" => return Token::Ellipsis,
         &[from @ b'a'..=b'h', to @ b'a'..=b'h'] => return Token::Pair(from - b'a' + 1, to - b'a' + 1),
@@ -108,7 +121,7 @@ pub(super) fn english(word: &[u8]) -> Token {
 const BEYOND_ASCII: &[(&[&str], Token)] = &[
     (&["汉诺塔", "漢諾塔", "河内塔", "河內塔", "ハノイ", "하노이", "初始", "初期", "초기"], Token::Key(Key::Title)),
     (&["总", "總", "共", "合計", "回数", "手数", "次数", "步数", "총", "횟수"], Token::Key(Key::Total)),
-    (&["不", "重复", "重複", "借助", "经过", "経由", "ない", "ません", "繰り返", "반복", "거쳐", "없"], Token::Key(Key::Doubt)),
+    (&["不", "重复", "重複", "借助", "经过", "経由", "ない", "ません", "繰り返", "반복", "거쳐", "없", "않", "못"], Token::Key(Key::Doubt)),
     (&["移動元", "从", "從", "由", "起点", "起始", "源", "출발"], Token::Key(Key::From)),
     (&["移動先", "到", "至", "往", "向", "终点", "目标", "目標", "도착"], Token::Key(Key::To)),
     (&["から", "より", "에서", "부터"], Token::Key(Key::IsFrom)),
@@ -121,7 +134,17 @@ const BEYOND_ASCII: &[(&[&str], Token)] = &[
     (&["个", "個", "枚", "段", "层", "개"], Token::Key(Key::IsQuantity)),
     (&["第"], Token::Key(Key::Ordinal)),
     (&["移动", "移動", "移", "搬", "動かす", "이동", "옮"], Token::Key(Key::Move)),
-    (&["将", "將", "把", "子", "上", "的", "を", "の", "目", "을", "를", "으"], Token::Key(Key::Filler)),
+    (&["将", "將", "把", "子", "上", "的", "を", "の", "目", "을", "를", "의", "으"], Token::Key(Key::Filler)),
+    (&["一"], Token::Spelled(1)),
+    (&["二", "两", "兩"], Token::Spelled(2)),
+    (&["三"], Token::Spelled(3)),
+    (&["四"], Token::Spelled(4)),
+    (&["五"], Token::Spelled(5)),
+    (&["六"], Token::Spelled(6)),
+    (&["七"], Token::Spelled(7)),
+    (&["八"], Token::Spelled(8)),
+    (&["九"], Token::Spelled(9)),
+    (&["十"], Token::Spelled(10)),
     (&["左", "왼쪽"], Token::Side(1)),
     (&["中间", "中間", "中央", "真ん中", "가운데"], Token::Side(2)),
     (&["右", "오른쪽"], Token::Side(3)),

@@ -2,7 +2,7 @@
 
 use hanoi_puzzle::notation::{Cause, Options};
 
-use crate::notation::{assert_all, read};
+use crate::notation::{assert_all, lines, read};
 
 const EXTRACT: Options = Options { peg_base: None, extract: true };
 
@@ -39,6 +39,10 @@ fn the_last_list_is_the_answer() {
             "1. A -> C\n2. A -> B\n\n1. Disk 1: A -> B\n2. Disk 2: A -> C\n3. Disk 1: B -> C",
             "from,to,disk\nA,C,1\nThat fails.\n\nto,from,disk\n2,1,1\n3,1,2\n3,2,1\nDone.",
             "The list {LIST} solves it.",
+            "1. Move disk 1 from 0 to 1\nAnd so:\nmoves = [\n[1,0,1],\n[2,0,2],\n[1,1,2]\n]",
+            "{DRAFT}\nWait, wrong. The final answer is [[1,0,1],[2,0,2],[1,1,2]].",
+            "{DRAFT}\n最终答案是 [[1,0,1],[2,0,2],[1,1,2]]。",
+            "{DRAFT}\n$$\\boxed{[[1,0,1],[2,0,2],[1,1,2]]}$$",
         ],
         Ok("1AB 2AC 1BC"),
     );
@@ -58,12 +62,30 @@ fn commentary_is_not_an_answer() {
             "{SENTENCES}\n\nWhy:\n1. Move 2 disks from A to B\n2. Move disk 3 from A to C\n3. Move 2 disks from B to C",
             "{SENTENCES}\n\nLet me check...",
             "Let me think...\n{SENTENCES}",
+            "{LIST}\n\nFinal state:\n[2, 1]\n\n$$2^2 - 1 = 3$$",
+            "{LIST}\nPeg 2 now holds:\n```\n[]\n[]\n[3, 2, 1]\n```",
+            "{LIST}\n\n| Disks | Moves |\n|--|--|\n|1|1|\n|2|3|\n|3|7|",
+            "{SENTENCES}\n\nWhy:\n- First we move disk 1 from A to B to free disk 2.\n- Then disk 2 goes from A to C.",
             "Move disk 1 from A to B\nA: [2]  B: [1]  C: []\nMove disk 2 from A to C\n[[], [1], [2]]\nMove disk 1 from B to C",
             "First clear the way.\n1. Move disk 1 from A to B\nNow the large one.\n2. Move disk 2 from A to C\n### Finish\n3. Move disk 1 from B to C",
             "Move disk 1 from A to B\nWe then carefully move disk 2 from A to C\nMove disk 1 from B to C",
         ],
         Ok("1AB 2AC 1BC"),
     );
+}
+
+#[test]
+fn numbered_steps_are_one_list_whatever_stands_between_them() {
+    let replies = [
+        "### Step {n}\nMove disk {d} from {F} to {T}.\n",
+        "### Step {n}\nThe way is clear.\nMove disk {d} from {F} to {T}.\n",
+        "第{n}步：\n将盘{d}从{F}移到{T}",
+        "{n}. Move disk {d} from {F} to {T}\n```\nA: [2]\n```",
+        "Step {n}: Move disk {d} from {f0} to {t0}\n`[{d}, {f0}, {t0}]`",
+        "{n}. Move disk {d} from {F} to {T}.\n   ({F} → {T})",
+        "{n}. Disk {d}: {F} → {T}: A=[2], B=[1], C=[]",
+    ];
+    assert_replies(&replies.map(lines).each_ref().map(String::as_str), Ok("1AB 2AC 1BC"));
 }
 
 #[test]
@@ -88,6 +110,17 @@ fn an_earlier_draft_never_stands_in() {
         &["<think>{LIST}</think>I give up.", "{LIST}<answer></answer>"],
         Err(Cause::NoMoves),
     );
+    let announced =
+        |answer: &str| format!("{{SENTENCES}}\n\nThat was wrong. Final answer:{answer}");
+    assert_replies(
+        &[
+            &announced("\n1. Move disk 1 to C\n2. Move disk 2 to C"),
+            &announced("\nMove disk 1 from"),
+        ],
+        Err(Cause::HalfMove),
+    );
+    assert_replies(&[&announced("\nMove disk 1 from X to Z")], Err(Cause::UnknownPeg));
+    assert_replies(&[&announced(" A→C, A→C, C→B")], Ok("AC AC CB"));
     assert_replies(&["<think>{LIST}"], Err(Cause::StillThinking));
 }
 

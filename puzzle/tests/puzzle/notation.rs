@@ -37,7 +37,7 @@ pub fn assert_all(texts: &[&str], options: Options, expected: Result<&str, Cause
 
 /// Fills `{n}` (the step), `{d}` (the disk), `{F}` and `{T}` (letters), `{f}` and `{t}` (numbers
 /// from 1), and `{f0}` and `{t0}` (from 0) with the solution for two disks, a line a move.
-fn lines(pattern: &str) -> String {
+pub fn lines(pattern: &str) -> String {
     let line = |(step, (disk, from, to)): (usize, (u8, u8, u8))| {
         let letter = |peg: u8| char::from(b'A' + peg).to_string();
         let fields = [
@@ -141,6 +141,11 @@ fn sentences() {
             "{f}\t{t}\t# 1 3",
             "{f}-{t}",
             "move {f} {t}",
+            "Move the small one from {F} to {T}",
+            "원반 1개를 {F}에서 {T}로 이동",
+            "移动 1 个圆盘：{F} -> {T}",
+            "{F}から{T}へ1枚移動",
+            "|Step|Action|State|\n--\n|{n}|{F}→{T}|A:[3] B:[] C:[1]|",
         ],
         UNNAMED,
     );
@@ -193,6 +198,7 @@ fn tables() {
             "disk,state,from,to\n--\n{d},\"[3,2],[],[1]\",{F},{T}",
             "| # | From | To | Disk |\n|---|:-:|---|---|\n--\n| {n} | Peg {f} | Peg {t} | {d} |",
             "| Step | Disk | Move |\n|---|---|---|\n--\n| {n} | {d} | {F} → {T} |",
+            "|#|Move|Disk|\n|-|-|-|\n--\n|{n}|{F}→{T}|{d}|",
             "Format: (from, to, disk)\n--\n({f0}, {t0}, {d})",
         ],
         NAMED,
@@ -230,6 +236,8 @@ fn brackets_and_json() {
             "Move disk 1 from A to B. Move disk 2 from A to C. Move disk 1 from B to C.",
             "1. Move disk 1 from A to B 2. Move disk 2 from A to C 3. Move disk 1 from B to C",
             "1 0 1, 2 0 2, 1 1 2",
+            "Move disk one from A to B\nMove disk two from A to C\nMove disk one from peg two to peg three",
+            "将一号盘从A移到B\n将二号盘从A移到C\n将一号盘从B移到C",
             "How many disks? Move disk 1 from A to B\n2 A C\n1 B C",
         ],
         Options::default(),
@@ -282,6 +290,13 @@ fn titles_and_totals_are_passed_over_with_a_note() {
         "All disks are on peg C.",
         "I'd say that's right",
         "Move count: 3",
+        "Move the tower from A to C",
+        "The tower moved from A to C",
+        "把塔从A移到C",
+        "把两个盘子从A移到C",
+        "원반 2개를 A에서 C로 옮기는 과정",
+        "2^2 - 1 = 3",
+        "Press any key to continue . . .",
         "Pegs: A B C D",
         "Disks: 3, 2, 1",
         "3 disks: A -> C",
@@ -388,6 +403,9 @@ fn what_cannot_be_read_is_never_guessed() {
             "[[1,0,1],[2,-1,2]]",
             "Firstly A B\nA C",
             "AB XY BC",
+            "~~A -> B~~",
+            "원반 1을 A에서 B로 옮기지 않는다",
+            "1 --2--> 3",
             "AB\nAC AZ",
             "A->B, oops, B->C",
             "1 2 1 3 2 3",
@@ -399,6 +417,8 @@ fn what_cannot_be_read_is_never_guessed() {
         &[
             "Solution from A to C\nA B\nA C",
             "3 7\nA B\nA C",
+            "Moving from A to C\nMove disk 1 from A to B\nMove disk 2 from A to C",
+            "N = 2, A -> C\nA B\nA C",
             "Source: A, Destination: C\nMove disk 1 from A to B\nMove disk 2 from A to C",
             "Move disk 1 from A to C\nEverything went from A to C",
         ],

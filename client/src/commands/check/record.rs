@@ -39,7 +39,7 @@ impl<'a> Record<'a> {
         match self.0.get("text").map(|text| text.get()) {
             Some(list) if list.starts_with('[') => Ok(list.to_owned()),
             Some(text) => serde_json::from_str(text)
-                .map_err(|_| "\"text\" is not a string of valid Unicode".to_owned()),
+                .map_err(|_| "\"text\" must be a string, of valid Unicode".to_owned()),
             None => Err("the record has no \"text\"".to_owned()),
         }
     }
