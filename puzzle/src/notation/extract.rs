@@ -39,7 +39,7 @@ fn answer_part(text: &str) -> Result<Range<usize>, Cause> {
         .and_then(|end| Some(rest[..end].rfind("<answer>")? + "<answer>".len()..end));
     match tagged {
         Some(inside) => Ok(start + inside.start..start + inside.end),
-        None if rest.trim_start().starts_with("<think>") => Err(Cause::StillThinking),
+        None if rest.contains("<think>") => Err(Cause::StillThinking),
         None => Ok(start..text.len()),
     }
 }
@@ -144,10 +144,20 @@ impl Search {
         let latest = self.current.as_ref().filter(|_| self.previous == Previous::Text);
         let repeats = |written: &Written| {
             let last = latest.filter(|run| run.last_step.is_some()).and_then(|run| run.last);
-            last.is_some_and(|last| (last.from, last.to) == (written.from, written.to))
+            // A triple counts its pegs from 0, and a letter from 1.
+            let shift = |last: &Written| u32::from(written.is_triple && !last.numbered);
+            last.is_some_and(|last| {
+                (last.from, last.to) == (written.from + shift(&last), written.to + shift(&last))
+            })
         };
         match (seen.part(), seen.moves) {
-            _ if self.previous == Previous::OtherTable && seen.is_table_row() => Part::OtherTable,
+            (_, moves)
+                if self.previous == Previous::OtherTable
+                    && seen.is_table_row()
+                    && moves.iter().all(|row| row.width > 0) =>
+            {
+                Part::OtherTable
+            }
             // Whatever is put forward as the answer is the answer, however it is written.
             (Part::Quoted, [_, _, ..]) if self.is_announced || seen.announces_answer() => {
                 Part::Moves(seen.rank())

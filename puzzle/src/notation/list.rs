@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use super::PegBase;
 use super::clause::{Meaning, Written};
 use super::line::{LineReader, Reading};
+use super::margin::{Margin, span, trails_off};
 use super::numbering::{Entry, Numbering};
 use super::scan::{Line, Passage, Scanner};
 use super::unreadable::{Cause, Unreadable};
-use super::vocabulary::{Key, Token};
+use super::vocabulary::Token;
 use crate::puzzle::Puzzle;
 use crate::referee::Attempt;
-use crate::text::{counted, excerpt};
 
 /// A list with more different lines than this is numbered, and none of them will come again.
 const KNOWN_LINES: usize = 2048;
@@ -95,54 +95,6 @@ pub(super) fn read(
         }
     }
     list.finish(puzzle, base)
-}
-
-/// Lines at one end of the list that are not moves.
-#[derive(Default)]
-struct Margin<'a> {
-    first: Option<Line<'a>>,
-    last_number: u32,
-    has_prose: bool,
-    /// The last line that states a number of moves, and the numbers on it.
-    total: Option<(u32, Vec<u32>)>,
-}
-
-impl<'a> Margin<'a> {
-    fn add(&mut self, line: Line<'a>, reading: &Reading, tokens: &[Token]) {
-        self.first.get_or_insert(line);
-        self.last_number = line.number;
-        let number =
-            |token: &Token| if let Token::Number(number) = token { Some(*number) } else { None };
-        let numbers: Vec<u32> = tokens.iter().filter_map(number).collect();
-        let counts = reading.wording.counts || matches!(reading.meaning, Meaning::Count(_));
-        // `Moves for 3 disks:` counts only the disks.
-        let of_disks = tokens.contains(&Token::Key(Key::Several));
-        if counts && numbers.len() > usize::from(of_disks) {
-            self.total = Some((line.number, numbers));
-        } else {
-            self.has_prose |= reading.meaning != Meaning::Board;
-        }
-    }
-
-    fn note(&self, place: &str, moves: usize, notes: &mut Vec<String>) {
-        if let Some(first) = self.first {
-            let lines = span(first.number, self.last_number);
-            notes.push(format!("passed over {lines}, {place} move: \"{}\"", excerpt(first.text)));
-        }
-        if let Some((line, numbers)) = &self.total
-            && !numbers.iter().any(|number| *number as usize == moves)
-        {
-            let stated = numbers.last().copied().unwrap_or_default();
-            notes.push(format!(
-                "line {line} says {stated}, but the list has {}",
-                counted(moves, "move")
-            ));
-        }
-    }
-}
-
-fn span(first: u32, last: u32) -> String {
-    if first == last { format!("line {first}") } else { format!("lines {first} to {last}") }
 }
 
 /// A move at one end of the list, with what would make it more likely a title or a footer.
@@ -285,14 +237,4 @@ impl<'a> List<'a> {
         let entries = self.numbering.settle(base, &mut notes)?;
         Ok(MoveList { entries, notes })
     }
-}
-
-/// Whether a line is words and then an ellipsis, with nothing of a move or of an omission.
-fn trails_off(reading: &Reading, tokens: &[Token]) -> bool {
-    let [words @ .., Token::Ellipsis] = tokens else { return false };
-    let wording = &reading.wording;
-    let is_title = wording.title
-        || wording.several
-        || wording.words > 0 && words.iter().all(|t| t.values() == 0);
-    is_title && !words.iter().any(|token| matches!(token, Token::Ellipsis | Token::Open(_)))
 }

@@ -5,7 +5,8 @@
 //! 1. `scan` cuts a line into tokens, with the words that matter taken from `vocabulary`.
 //! 2. `roles` says what each number and letter is, and `clause` assembles moves.
 //! 3. `line` says what a whole line is, minding `brackets` and the columns of a `table`.
-//! 4. `list` joins the lines, and `numbering` settles what only the whole list shows.
+//! 4. `list` joins the lines, less a `margin` at each end, and `numbering` settles what only the
+//!    whole list shows.
 //!
 //! `extract` picks the lines to read out of free text, by the part that each plays in a `reply`.
 //!
@@ -17,6 +18,7 @@ mod clause;
 mod extract;
 mod line;
 mod list;
+mod margin;
 mod numbering;
 mod reply;
 mod roles;

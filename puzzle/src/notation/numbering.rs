@@ -79,8 +79,8 @@ pub(super) struct Numbering<'a> {
     /// The first numbers of rows of four.
     row_steps: Series,
     numbered: usize,
-    /// The first move with a numbered peg that is off the board in either base.
-    off_board: Option<Line<'a>>,
+    /// Some numbered peg is off the board in either base.
+    is_off_board: bool,
     in_triples: bool,
     shown_base: Option<PegBase>,
 }
@@ -136,7 +136,7 @@ impl<'a> Numbering<'a> {
         let disk = written.disk.or(written.lead).filter(is_disk).unwrap_or(0) as u8;
         self.with_disk += usize::from(disk > 0);
         if written.numbered {
-            self.note_pegs(written, line);
+            self.note_pegs(written);
         }
         let flags = if written.lead.is_some() { FROM_LEAD } else { 0 }
             | if written.numbered { NUMBERED } else { 0 };
@@ -151,14 +151,12 @@ impl<'a> Numbering<'a> {
     }
 
     #[inline]
-    fn note_pegs(&mut self, written: &Written, line: &Line<'a>) {
+    fn note_pegs(&mut self, written: &Written) {
         if self.numbered == 0 {
             self.in_triples = written.is_triple;
         }
         self.numbered += 1;
-        if written.from.max(written.to) > self.pegs.into() {
-            self.off_board.get_or_insert(*line);
-        }
+        self.is_off_board |= written.from.max(written.to) > self.pegs.into();
         if self.shown_base.is_none() && self.len() < BASE_WINDOW {
             self.shown_base = [written.from, written.to].into_iter().find_map(|peg| match peg {
                 0 => Some(PegBase::Zero),
@@ -180,10 +178,12 @@ impl<'a> Numbering<'a> {
         {
             return Err(Cause::WideRows.at(&line));
         }
-        // Among lettered pegs, one line such as `3 7` is more likely two figures than a move.
-        if let Some(line) = self
-            .off_board
-            .filter(|_| self.numbered == 1 && self.len() > 1 && self.first_row.is_some())
+        // Among lettered pegs, one line such as `3 7` may well be two figures and no move.
+        let stands_out = self.is_off_board || self.with_disk + 1 == self.len();
+        if let Some((line, _)) = self.first_row
+            && self.numbered == 1
+            && self.len() > 1
+            && stands_out
         {
             return Err(Cause::OddOneOut.at(&line));
         }

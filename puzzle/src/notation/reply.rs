@@ -77,9 +77,7 @@ impl Seen<'_> {
                 Part::Flaw
             }
             _ if sets_out_as_move && wording.several => Part::Plan,
-            Meaning::Prose if self.is_table_row() && wording.several && wording.counts => {
-                Part::OtherTable
-            }
+            Meaning::Prose if self.is_table_row() && wording.counts => Part::OtherTable,
             Meaning::Broken(_) | Meaning::Count(_) if is_bare || sets_out_as_move => Part::Flaw,
             _ => Part::Prose,
         }

@@ -62,6 +62,7 @@ fn commentary_is_not_an_answer() {
             "{SENTENCES}\n\nWhy:\n1. Move 2 disks from A to B\n2. Move disk 3 from A to C\n3. Move 2 disks from B to C",
             "{SENTENCES}\n\nLet me check...",
             "Let me think...\n{SENTENCES}",
+            "{LIST}\n\n| n | moves |\n|-|-|\n|3|7|\n|4|15|",
             "{LIST}\n\nFinal state:\n[2, 1]\n\n$$2^2 - 1 = 3$$",
             "{LIST}\nPeg 2 now holds:\n```\n[]\n[]\n[3, 2, 1]\n```",
             "{LIST}\n\n| Disks | Moves |\n|--|--|\n|1|1|\n|2|3|\n|3|7|",
@@ -79,6 +80,7 @@ fn numbered_steps_are_one_list_whatever_stands_between_them() {
     let replies = [
         "### Step {n}\nMove disk {d} from {F} to {T}.\n",
         "### Step {n}\nThe way is clear.\nMove disk {d} from {F} to {T}.\n",
+        "Step {n}: Move disk {d} from {F} to {T}\n`[{d}, {f0}, {t0}]`",
         "第{n}步：\n将盘{d}从{F}移到{T}",
         "{n}. Move disk {d} from {F} to {T}\n```\nA: [2]\n```",
         "Step {n}: Move disk {d} from {f0} to {t0}\n`[{d}, {f0}, {t0}]`",
@@ -121,7 +123,7 @@ fn an_earlier_draft_never_stands_in() {
     );
     assert_replies(&[&announced("\nMove disk 1 from X to Z")], Err(Cause::UnknownPeg));
     assert_replies(&[&announced(" A→C, A→C, C→B")], Ok("AC AC CB"));
-    assert_replies(&["<think>{LIST}"], Err(Cause::StillThinking));
+    assert_replies(&["<think>{LIST}", "Sure.\n<think>\n{LIST}"], Err(Cause::StillThinking));
 }
 
 #[test]

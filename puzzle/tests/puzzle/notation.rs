@@ -417,6 +417,7 @@ fn what_cannot_be_read_is_never_guessed() {
         &[
             "Solution from A to C\nA B\nA C",
             "3 7\nA B\nA C",
+            "2 3\nMove disk 1 from A to B\nMove disk 2 from A to C",
             "Moving from A to C\nMove disk 1 from A to B\nMove disk 2 from A to C",
             "N = 2, A -> C\nA B\nA C",
             "Source: A, Destination: C\nMove disk 1 from A to B\nMove disk 2 from A to C",
