@@ -10,6 +10,9 @@ const MAX_TOKENS: usize = 1 << 24;
 /// How far ahead the end of a bracket or a tag is looked for, which keeps the time linear.
 const LOOKAHEAD: usize = 200;
 
+/// What a spreadsheet writes after `#` in a faulty cell. As a comment it would hide the row.
+const CELL_ERRORS: [&str; 7] = ["N/A", "REF!", "VALUE!", "DIV/0!", "NAME?", "NUM!", "NULL!"];
+
 /// Consecutive lines of a text.
 #[derive(Clone, Debug)]
 pub(super) struct Passage {
@@ -159,6 +162,9 @@ impl<'a> Scanner<'a> {
         let length =
             capitals + rest[capitals..].iter().take_while(|b| b.is_ascii_lowercase()).count();
         self.at += length;
+        if self.rest().first().is_some_and(|byte| !byte.is_ascii()) && self.skip_accented_word() {
+            return Token::Word;
+        }
         if length == 1 {
             return Token::Letter((rest[0] | 0x20) - b'a' + 1);
         }
@@ -170,6 +176,19 @@ impl<'a> Scanner<'a> {
             Some(chunk) => english(&chunk.map(|byte| byte | 0x20)[..length]),
             None => english(&rest[..length].to_ascii_lowercase()),
         }
+    }
+
+    /// Goes to the end of a word that has an accent here, lest `Dé` leave a peg `D` behind.
+    fn skip_accented_word(&mut self) -> bool {
+        let is_accented = |c: char| ('À'..='ԯ').contains(&c) && !"×÷".contains(c);
+        let rest = &self.text[self.at..];
+        let has_accent = rest.starts_with(is_accented);
+        if has_accent {
+            self.at += rest
+                .find(|c: char| !c.is_ascii_alphabetic() && !is_accented(c))
+                .unwrap_or(rest.len());
+        }
+        has_accent
     }
 
     #[inline]
@@ -218,6 +237,9 @@ impl<'a> Scanner<'a> {
     }
 
     fn wide(&mut self) -> Option<Token> {
+        if self.skip_accented_word() {
+            return Some(Token::Word);
+        }
         let rest = &self.text[self.at..];
         if let Some((token, length)) = beyond_ascii(rest) {
             self.at += length;
@@ -272,6 +294,12 @@ impl<'a> Scanner<'a> {
             (b'^', _) => (0, Some(Token::Key(Key::Total))),
             (b'<', _) => (tag_length(rest), None),
             (b'#', [b'0'..=b'9', ..]) => (0, None),
+            (b'#', _)
+                if let Some(error) =
+                    CELL_ERRORS.iter().find(|e| rest.starts_with(e.as_bytes())) =>
+            {
+                (error.len(), Some(Token::Word))
+            }
             // The heading of a table's first column.
             (b'#', [b',' | b';' | b'|' | b'\t', ..] | [b' ', ..])
                 if is_column_heading(rest, before) =>

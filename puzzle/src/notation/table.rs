@@ -81,8 +81,13 @@ impl Columns {
             roles[both] = Some(Role::AfterMove);
             return Some(Self { delimiter, roles });
         }
-        let is_whole = count(&roles, Role::From) == 1 && count(&roles, Role::To) == 1;
-        (is_whole && count(&roles, Role::Disk) <= 1).then_some(Self { delimiter, roles })
+        // A header that lacks one of the pegs is still a header: its rows must not pass for triples.
+        let is_header = match [Role::From, Role::To, Role::Disk].map(|role| count(&roles, role)) {
+            [1, 1, 0 | 1] => true,
+            [1, 0, 1] | [0, 1, 1] => delimiter.is_some() && !tokens.contains(&Token::Word),
+            _ => false,
+        };
+        is_header.then_some(Self { delimiter, roles })
     }
 
     /// The move in a row, or `None` if the row is not of this table's shape.

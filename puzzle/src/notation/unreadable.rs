@@ -33,7 +33,9 @@ pub enum Cause {
     Unclear,
     #[error("this could be a move or a remark; write it like the others, or start it with `# `")]
     OddOneOut,
-    #[error("this row has another number of values than the first row, or than the header")]
+    #[error(
+        "this row lacks a peg, or has another number of values than the header or the first row"
+    )]
     RaggedRow,
     #[error("rows of four numbers must start with step numbers 1, 2, 3, or have a header")]
     WideRows,

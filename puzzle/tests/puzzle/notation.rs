@@ -67,7 +67,7 @@ fn assert_patterns(patterns: &[&str], expected: &str) {
         .collect();
     let lower: Vec<String> = texts
         .iter()
-        .filter(|t| !t.contains("Peg\"") && !t.contains("PegA"))
+        .filter(|t| !t.contains("Peg\"") && !t.contains("PegA") && !t.contains("#N/A"))
         .map(|text| text.to_lowercase())
         .collect();
     let upper: Vec<String> = lower
@@ -102,6 +102,7 @@ fn sentences() {
             "- **Move disk {d}** from `{F}` to `{T}`",
             "Take ring {d} off {F} and put it on {T}",
             "Move disk {d} to {T} from {F}",
+            "Move disk {d} from {F} to {T}, déjà Tôré-Doçtôfö",
             "From {F} to {T}: disk {d}",
             "Move disk {d} from source {F} to destination {T}",
             "Move disk {d} from '{F}' to '{T}' (on top of disk 9)",
@@ -192,6 +193,7 @@ fn tables() {
             "sep=,\nMy moves,,\n,,\n\"src\",\"dst\",\"disk\"\n--\n\"{f}\",\"{t}\",\"{d}\"",
             "start,end,disk\n--\n{f},{t},{d}",
             ",from,to,disk\n--\n{n},{f},{t},{d}",
+            "step,disk,from,to\n--\n#N/A,{d},{f},{t}",
             "#,from,to,disk\n--\n{n},{f},{t},{d}",
             "From To Disk\n--\n{f} {t} {d}",
             "from\tto\tdisk\tnote\n--\n{F}\t{T}\t{d}\tas in step 7",
@@ -389,7 +391,13 @@ fn what_cannot_be_read_is_never_guessed() {
     );
     refused(
         Cause::RaggedRow,
-        &["1,0,1\n2,0", "disk,from,to\n1,2", "[[1,0,1],[0,2]]", "1,0,1\n2,,2"],
+        &[
+            "1,0,1\n2,0",
+            "disk,from,to\n1,2",
+            "step,disk,from\n1,1,1\n2,2,1",
+            "[[1,0,1],[0,2]]",
+            "1,0,1\n2,,2",
+        ],
     );
     refused(Cause::WideRows, &["1 2 1 3", "1 2 1 3\n1 2 1 3"]);
     refused(
