@@ -108,8 +108,10 @@ fn start(format: Format, pegs: u8, count: u128, out: &mut Output) -> Result<Writ
 /// Only for a file: whatever reads a pipe may be writing to the same terminal.
 fn progress(moves: u128) -> ProgressBar {
     let is_file = std::fs::metadata("/dev/stdout").is_ok_and(|output| output.is_file());
-    let template = "{wide_bar} {human_pos} moves, {per_sec:0}, {eta} left";
-    match ProgressStyle::with_template(template) {
+    // The bar counts in 64 bits, which a solution can outgrow.
+    let over = if moves > u64::MAX.into() { "over " } else { "" };
+    let template = format!("{{wide_bar}} {{human_pos}} moves, {{per_sec:0}}, {over}{{eta}} left");
+    match ProgressStyle::with_template(&template) {
         Ok(style) if is_file && moves >= LONG_SOLUTION => {
             ProgressBar::new(moves.try_into().unwrap_or(u64::MAX))
                 .with_style(style)
