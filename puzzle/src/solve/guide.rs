@@ -8,7 +8,7 @@ use super::frame_stewart;
 use super::solution::Solution;
 use super::table::{Table, TooLarge};
 use super::three_pegs::Planner;
-use super::towers::Leg;
+use super::towers::{Leg, Towers};
 use crate::piece::{Move, Peg};
 use crate::position::Position;
 use crate::puzzle::Puzzle;
@@ -128,7 +128,10 @@ impl Guide {
     fn free_distance(&self, position: &Position) -> Option<u128> {
         let (puzzle, goal) = (&self.puzzle, &self.puzzle.goal);
         if puzzle.pegs() == 3 {
-            Some(Planner::new(puzzle.rules, position, goal).distance())
+            Some(match position.tower_peg().zip(goal.tower_peg()) {
+                Some((from, to)) => Towers::of(puzzle.rules).transfer(puzzle.disks(), from, to),
+                None => Planner::new(puzzle.rules, position, goal).distance(),
+            })
         } else if let Some(table) = &self.table {
             Some(table.distance(position, self.goal_peg()))
         } else if position == goal {

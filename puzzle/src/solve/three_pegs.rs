@@ -41,14 +41,11 @@ impl<'a> Planner<'a> {
             gathered: vec![[0; 3]; levels.into()],
             scattered: vec![[0; 3]; levels.into()],
         };
-        // Gathering a tower, or scattering into one, is a transfer, whose length is known.
-        let (start_tower, goal_tower) = (start.tower_peg(), goal.tower_peg());
+        // Scattering into a tower is a transfer, whose length is known.
+        let goal_tower = goal.tower_peg();
         for disk in 1..levels {
             let (from, to) = (start.peg_of(disk), goal.peg_of(disk));
-            planner.gathered[usize::from(disk)] = match start_tower {
-                Some(_) => PEGS.map(|on| planner.towers.transfer(disk, from, on)),
-                None => PEGS.map(|on| planner.gather(disk, from, on).0),
-            };
+            planner.gathered[usize::from(disk)] = PEGS.map(|on| planner.gather(disk, from, on).0);
             planner.scattered[usize::from(disk)] = match goal_tower {
                 Some(_) => PEGS.map(|on| planner.towers.transfer(disk, on, to)),
                 None => PEGS.map(|on| planner.scatter(disk, on, to).0),
