@@ -25,6 +25,28 @@ pub struct Cursor {
     pub moves: u64,
 }
 
+impl Cursor {
+    /// The revision that played the standing move numbered `index`, from 1.
+    ///
+    /// Other writes wait for this. Between two undos every revision stands, so it leaps over those.
+    fn find(
+        self,
+        index: u64,
+        mut fetch: impl FnMut(u64) -> Result<Revision, Error>,
+    ) -> Result<Revision, Error> {
+        let (mut entry, mut stride) = (fetch(self.top)?, 1);
+        while entry.below().moves >= index {
+            let far = fetch(entry.beneath.saturating_sub(stride).max(1))?;
+            let stands = !far.played.is_empty() && far.head.undone() == entry.head.undone();
+            (entry, stride) = match stands && far.head.standing.moves >= index {
+                true => (far, 2 * stride),
+                false => (fetch(entry.beneath)?, 1),
+            };
+        }
+        Ok(entry)
+    }
+}
+
 /// A session as of one revision. Each revision stores its own, so no log is ever replayed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Head {
@@ -50,6 +72,11 @@ impl Head {
     pub fn first(puzzle: &Puzzle, created_at: Millis) -> Self {
         let state = puzzle.start_state();
         Self { revision: 0, state, standing: Cursor::default(), logged: 0, written_at: created_at }
+    }
+
+    /// Moves ever taken back.
+    fn undone(&self) -> u64 {
+        self.logged.saturating_sub(self.standing.moves)
     }
 
     /// Plays up to the first refusal. There is a revision if any move was accepted.
@@ -84,17 +111,14 @@ impl Head {
         count: u64,
         by: Option<Arc<str>>,
         at: Millis,
-        mut fetch: impl FnMut(u64) -> Result<Revision, Error>,
+        fetch: impl FnMut(u64) -> Result<Revision, Error>,
     ) -> Result<Revision, Error> {
         let Some(moves) = self.standing.moves.checked_sub(count) else {
             return Err(Error::NothingToUndo { asked: count, standing: self.standing.moves });
         };
         let (mut state, mut standing) = (puzzle.start_state(), Cursor::default());
         if moves > 0 {
-            let mut entry = fetch(self.standing.top)?;
-            while entry.below().moves >= moves {
-                entry = fetch(entry.beneath)?;
-            }
+            let entry = self.standing.find(moves, fetch)?;
             let (kept, taken) = entry.played.split_at((moves - entry.below().moves) as usize);
             state = State { position: entry.head.state.position, last_move: kept.last().copied() };
             for played in taken.iter().rev() {
@@ -126,14 +150,33 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_long_undo_reads_little_of_the_log() {
+        let puzzle = Spec::default().resolve().unwrap();
+        let (mut head, mut log) = (Head::first(&puzzle, 0), Vec::new());
+        for at in 0..100_000 {
+            let round = Attempt { disk: None, from: at % 3 + 1, to: (at + 1) % 3 + 1 };
+            log.push(head.play(&puzzle, &[round], None, 0).unwrap().0.unwrap());
+            head = log[at as usize].head;
+        }
+        let mut reads = 0;
+        let fetch = |at: u64| {
+            reads += 1;
+            Ok(log[at as usize - 1].clone())
+        };
+        let after = head.undo(&puzzle, 99_993, None, 0, fetch).unwrap().head;
+        assert_eq!((after.state, after.standing), (log[6].head.state, log[6].head.standing));
+        assert!(reads < 200, "{reads} reads");
+    }
+
+    #[test]
     fn undo_agrees_with_a_plain_stack_of_states() {
         let puzzle = Spec { disks: Some(12), ..Spec::default() }.resolve().unwrap();
         let mut random = StdRng::seed_from_u64(1);
         let (mut head, mut log) = (Head::first(&puzzle, 0), Vec::<Revision>::new());
         let mut states = vec![head.state];
         for _ in 0..5000 {
-            let entry = if states.len() > 1 && random.random_bool(0.35) {
-                let count = random.random_range(1..states.len().min(12));
+            let entry = if states.len() > 1 && random.random_bool(0.2) {
+                let count = random.random_range(1..states.len().min(26));
                 states.truncate(states.len() - count);
                 head.undo(&puzzle, count as u64, None, 0, |at| Ok(log[at as usize - 1].clone()))
                     .unwrap()
