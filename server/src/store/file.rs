@@ -115,14 +115,15 @@ fn prepare(
 ) -> rusqlite::Result<()> {
     // `fullfsync` is what makes a sync reach the disk on macOS. A move rewrites a page of the log
     // however small it is, so small pages mean less to sync; their size is set only in a new file.
+    // The cache is small because each commit walks all of it, and reads are served from memory.
     db.execute_batch(
         "PRAGMA page_size = 1024;
          PRAGMA journal_mode = WAL;
          PRAGMA synchronous = FULL;
          PRAGMA fullfsync = ON;
-         PRAGMA wal_autocheckpoint = 8192;
+         PRAGMA wal_autocheckpoint = 32768;
          PRAGMA journal_size_limit = 67108864;
-         PRAGMA cache_size = -16384;",
+         PRAGMA cache_size = -2048;",
     )?;
     let transaction = db.unchecked_transaction()?;
     for (reached, migration) in (1..).zip(MIGRATIONS).skip(version) {
