@@ -22,6 +22,11 @@ pub(super) fn innermost(tokens: &[Token]) -> impl Iterator<Item = Range<usize>> 
     })
 }
 
+/// A square bracket opens straight on another bracket, as a list of lists does.
+pub(super) fn opens_twice(tokens: &[Token]) -> bool {
+    tokens.windows(2).any(|two| matches!(two, [Token::Open(b'['), Token::Open(_)]))
+}
+
 /// `tokens` less a closing remark in words, as in `… to C (on top of disk 2)`.
 pub(super) fn without_remark(tokens: &[Token]) -> Option<&[Token]> {
     let last = innermost(tokens).last()?;

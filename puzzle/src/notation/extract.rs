@@ -150,6 +150,7 @@ impl Search {
                 (last.from, last.to) == (written.from + shift(&last), written.to + shift(&last))
             })
         };
+        let is_announced = || self.is_announced || seen.announces_answer();
         match (seen.part(), seen.moves) {
             (_, moves)
                 if self.previous == Previous::OtherTable
@@ -159,8 +160,16 @@ impl Search {
                 Part::OtherTable
             }
             // Whatever is put forward as the answer is the answer, however it is written.
-            (Part::Quoted, [_, _, ..]) if self.is_announced || seen.announces_answer() => {
+            (Part::Quoted, [_, _, ..]) if is_announced() => Part::Moves(seen.rank()),
+            (Part::Quoted | Part::Flaw | Part::Prose, _)
+                if seen.has_shape_of_list() && is_announced() =>
+            {
                 Part::Moves(seen.rank())
+            }
+            (Part::Flaw | Part::Prose, _)
+                if seen.sets_out_list(self.previous == Previous::Opening) =>
+            {
+                Part::Moves(Rank::Structured)
             }
             (Part::Flaw, _) if self.is_announced && seen.is_attempt_at_moves() => {
                 Part::Moves(seen.rank())

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::brackets::{innermost, is_board, values, without_board, without_remark};
+use super::brackets::{innermost, is_board, opens_twice, values, without_board, without_remark};
 use super::clause::{Clauses, Meaning, Written};
 use super::roles::Wording;
 use super::scan::Line;
@@ -156,7 +156,14 @@ impl LineReader {
             tokens[..group.start].iter().map(net).sum::<i32>() > 0
         };
         match &groups[..] {
-            [] => self.row(tokens, false),
+            [] => {
+                let mut reading = self.row(tokens, false);
+                // `[[1, 0` is a list cut short, and no pair of pegs.
+                if reading.meaning == Meaning::Moves && opens_twice(tokens) {
+                    reading.meaning = Meaning::Broken(Cause::HalfMove);
+                }
+                reading
+            }
             [only] if !is_enclosed(only) => self.single(tokens, only),
             _ => {
                 let reading = self.bracket_list(tokens, &groups);

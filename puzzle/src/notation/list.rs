@@ -209,10 +209,10 @@ impl<'a> List<'a> {
         let Some(ends @ [first, last]) = self.ends else {
             // No moves are the shortest solution of a solved puzzle, but prose is still no answer.
             let is_answer = puzzle.is_solved(&puzzle.start_state()) && !self.head.has_prose;
-            return if is_answer && self.mode == Mode::File {
-                Ok(MoveList::default())
-            } else {
-                Err(Cause::NoMoves.into())
+            return match (self.mode, self.head.first) {
+                (Mode::File, _) if is_answer => Ok(MoveList::default()),
+                (Mode::Extracted, Some(line)) => Err(Cause::UnknownNotation.at(&line)),
+                _ => Err(Cause::NoMoves.into()),
             };
         };
         if moves > 1 && self.mode != Mode::Typed {

@@ -10,8 +10,8 @@
 //!
 //! `extract` picks the lines to read out of free text, by the part that each plays in a `reply`.
 //!
-//! Wherever two readings are possible and
-//! would give different verdicts, the text is [`Unreadable`]: a silent misread is the worst fault.
+//! Wherever two readings are possible and would give different verdicts, the text is
+//! [`Unreadable`]: a silent misread is the worst fault.
 
 mod brackets;
 mod clause;

@@ -1,10 +1,11 @@
 //! The part that one line plays in a reply of free text.
 
+use super::brackets::opens_twice;
 use super::clause::{Meaning, Written};
 use super::line::{Before, Reading};
 use super::scan::Line;
 use super::unreadable::Cause;
-use super::vocabulary::Token;
+use super::vocabulary::{Key, Token};
 
 #[rustfmt::skip]
 const ANNOUNCEMENTS: [&str; 10] = [
@@ -126,6 +127,30 @@ impl Seen<'_> {
         self.reading.wording.has_direction || self.is_nested()
     }
 
+    /// It has the brackets or the arrows of a list, whether or not its moves can be read.
+    pub fn has_shape_of_list(&self) -> bool {
+        let opens = |at: usize| self.tokens[at] == Token::Open(b'[') && self.has_row_at(at + 1);
+        (0..self.tokens.len()).any(opens)
+            || self.tokens.iter().filter(|token| **token == Token::Arrow).count() > 1
+    }
+
+    /// A bracket list starts the line, or follows `moves =`. It may have opened on the line before.
+    pub fn sets_out_list(&self, is_open: bool) -> bool {
+        match self.tokens {
+            [Token::Key(Key::Moves), Token::Colon, Token::Open(b'['), ..] => self.has_row_at(3),
+            [Token::Open(b'['), ..] if self.has_row_at(1) => true,
+            _ => is_open && self.has_row_at(0),
+        }
+    }
+
+    /// Brackets that open on data, and not on the variables of a program or the names of a format.
+    fn has_row_at(&self, at: usize) -> bool {
+        matches!(
+            self.tokens.get(at..at + 2),
+            Some([Token::Open(_), Token::Number(_) | Token::Quote])
+        )
+    }
+
     /// One move with words around it, or `[3, 2, 1]`, which may be the disks on a peg.
     pub fn is_slight(&self) -> bool {
         match self.moves {
@@ -143,7 +168,7 @@ impl Seen<'_> {
     }
 
     pub fn is_nested(&self) -> bool {
-        self.tokens.windows(2).any(|two| matches!(two, [Token::Open(b'['), Token::Open(_)]))
+        opens_twice(self.tokens)
     }
 
     pub fn is_table_row(&self) -> bool {

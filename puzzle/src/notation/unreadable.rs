@@ -23,6 +23,8 @@ pub enum Cause {
     NoMoves,
     #[error("`<think>` is never closed, so there is no final answer")]
     StillThinking,
+    #[error("no move can be read in this answer; write whole moves, with pegs A to H or numbers")]
+    UnknownNotation,
     #[error("this stands among the moves but is not one; remove it, or start it with `# `")]
     Stray,
     #[error("this is half a move: a move needs a source peg and a target peg")]

@@ -61,6 +61,9 @@ fn commentary_is_not_an_answer() {
             "{SENTENCES}\nDisk 2 goes from A to C exactly once in this way.",
             "{SENTENCES}\n\nWhy:\n1. Move 2 disks from A to B\n2. Move disk 3 from A to C\n3. Move 2 disks from B to C",
             "{SENTENCES}\n\nLet me check...",
+            "{SENTENCES}\n\nThe final answer is 3 moves from A to C.",
+            "{LIST}\nThe final answer is in the form [[disk, from, to], ...].",
+            "{LIST}\n```python\nif n == 1:\n    return [[1, source, target]]\nmoves = [[n, source, target]]\n```",
             "Let me think...\n{SENTENCES}",
             "{LIST}\n\n| n | moves |\n|-|-|\n|3|7|\n|4|15|",
             "{LIST}\n\nFinal state:\n[2, 1]\n\n$$2^2 - 1 = 3$$",
@@ -124,6 +127,30 @@ fn an_earlier_draft_never_stands_in() {
     assert_replies(&[&announced("\nMove disk 1 from X to Z")], Err(Cause::UnknownPeg));
     assert_replies(&[&announced(" A→C, A→C, C→B")], Ok("AC AC CB"));
     assert_replies(&["<think>{LIST}", "Sure.\n<think>\n{LIST}"], Err(Cause::StillThinking));
+}
+
+#[test]
+fn a_last_list_that_cannot_be_read_is_still_the_answer() {
+    let endings = [
+        r#"Final answer: [["X","Z"],["X","Y"]]"#,
+        "Final answer:\n[[\"X\",\"Z\"]]",
+        r#"moves = [[1,"X","Z"],[2,"X","Y"]]"#,
+        r#"[["source","spare"],["source","goal"]]"#,
+        r#"[{"from":"X","to":"Z"},{"from":"X","to":"Y"}]"#,
+        "moves = [\n[\"X\",\"Z\"],\n[\"X\",\"Y\"]\n]",
+        "The final answer is [[1,0,1],[2,",
+        "The final answer is [[1,0,1], ...]",
+        "The final answer is [[1,0",
+        "moves = [[1,0",
+    ];
+    for draft in ["{SENTENCES}", "{LIST}"] {
+        let after = |ending| reply(&format!("{draft}\n\nThat was wrong.\n{ending}"));
+        for text in endings.map(after) {
+            assert!(read(&text, EXTRACT).is_err_and(|why| why.place.is_some()), "{text}");
+        }
+        assert_replies(&[&after("The final answer is [[1,0,2]].")], Ok("1AC"));
+    }
+    assert_replies(&["{SENTENCES}\nNo. Final answer: X -> Z, X -> Y"], Err(Cause::UnknownNotation));
 }
 
 #[test]
