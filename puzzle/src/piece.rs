@@ -117,6 +117,17 @@ impl Step {
         Some(Self { from: Peg::new(u32::from(byte >> 4))?, to: Peg::new(u32::from(byte & 0xf))? })
     }
 
+    /// The step with this number, where those of a board count from 0: AB, AC, BA, BC, CA, CB.
+    pub fn from_action(action: u32, pegs: u8) -> Option<Self> {
+        let others = u32::from(pegs).checked_sub(1).filter(|others| *others > 0)?;
+        let (from, to) = (action / others, action % others);
+        let to = to + u32::from(to >= from);
+        Some(Self {
+            from: Peg::new(from.checked_add(1).filter(|_| from <= others)?)?,
+            to: Peg::new(to + 1)?,
+        })
+    }
+
     /// The step that goes back.
     pub fn reversed(self) -> Self {
         Self { from: self.to, to: self.from }

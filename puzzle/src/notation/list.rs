@@ -1,240 +1,274 @@
-//! A list of moves, with only titles before it and totals after it.
+//! Gathering moves and boards into one list, and what only the whole list shows.
 
-use std::collections::HashMap;
+use super::grammar::is_same_move;
+use super::series::Series;
+use super::unreadable::{Cause, ReadError};
+use super::written::{Board, Moves, Names, NumberedMove, Style, WrittenMove};
 
-use super::PegBase;
-use super::clause::{Meaning, Written};
-use super::line::{LineReader, Reading};
-use super::margin::{Margin, span, trails_off};
-use super::numbering::{Entry, Numbering};
-use super::scan::{Line, Passage, Scanner};
-use super::unreadable::{Cause, Unreadable};
-use super::vocabulary::Token;
-use crate::puzzle::Puzzle;
-use crate::referee::Attempt;
+/// A board, and how many moves come before it.
+#[derive(Clone, Debug)]
+pub(super) struct PrintedBoard {
+    pub after: usize,
+    pub line: u32,
+    pub board: Board,
+}
 
-/// A list with more different lines than this is numbered, and none of them will come again.
-const KNOWN_LINES: usize = 2048;
-
-/// The moves of a text, not yet judged.
 #[derive(Clone, Debug, Default)]
-pub struct MoveList {
-    entries: Vec<Entry>,
-    notes: Vec<String>,
+pub(super) struct WrittenList {
+    /// The moves before any flaw.
+    pub moves: Vec<WrittenMove>,
+    pub boards: Vec<PrintedBoard>,
+    pub flaw: Option<ReadError>,
+    pub notes: Vec<String>,
+    /// That of the first move.
+    pub style: Style,
+    /// The moves at either end that are written like no other, as a title or a summary would be.
+    pub odd_ends: Vec<usize>,
+    /// Its bracket never closes.
+    pub is_open: bool,
 }
 
-impl MoveList {
-    /// The moves, in order.
-    pub fn attempts(&self) -> impl ExactSizeIterator<Item = Attempt> {
-        self.attempts_from(0)
-    }
-
-    /// The moves after the first `skip`.
-    pub fn attempts_from(&self, skip: usize) -> impl ExactSizeIterator<Item = Attempt> {
-        self.entries.get(skip..).unwrap_or_default().iter().map(Entry::attempt)
-    }
-
-    /// The line of the text that holds a move. Both count from 1.
-    pub fn line_of(&self, index: u64) -> Option<u32> {
-        let at = usize::try_from(index.checked_sub(1)?).ok()?;
-        self.entries.get(at).map(|entry| entry.line)
-    }
-
-    /// What was passed over or assumed, for the writer to confirm.
-    pub fn notes(&self) -> &[String] {
-        &self.notes
-    }
+/// Moves in a row that are written alike.
+#[derive(Clone, Copy, Debug)]
+struct Run {
+    style: Style,
+    start: usize,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Mode {
-    #[default]
-    File,
-    Typed,
-    /// Lines picked out of free text, among which boards are commentary.
-    Extracted,
+#[derive(Debug, Default)]
+pub(super) struct ListBuilder {
+    list: WrittenList,
+    runs: Vec<Run>,
+    /// The numbers that may be steps or disks.
+    leads: Series,
+    /// Some of those are 0 or have a colon, as a step can and a disk hardly.
+    leads_look_like_steps: bool,
+    /// The first numbers of rows of four.
+    row_steps: Series,
+    row_width: Option<u8>,
+    /// The number of the last move, if it has one.
+    pub last_step: Option<u32>,
+    /// The last move stands in a heading, so the text below may well say it again.
+    last_is_heading: bool,
 }
 
-/// Reads the `passages` of `text` as one list.
-pub(super) fn read(
-    text: &str,
-    passages: &[Passage],
-    mode: Mode,
-    puzzle: &Puzzle,
-    base: Option<PegBase>,
-) -> Result<MoveList, Unreadable> {
-    let mut lines = LineReader::new(puzzle.pegs());
-    lines.clauses.pair_up = mode == Mode::Typed;
-    let mut list = List { mode, numbering: Numbering::new(puzzle), ..List::default() };
-    // A long solution repeats a few hundred lines, so each is read once. Only a header could
-    // change what a line means, and one among the moves makes the list unreadable.
-    let mut known = HashMap::<&str, (Reading, Written)>::new();
-    for passage in passages {
-        let mut scanner = Scanner::new(text, passage);
-        loop {
-            let upcoming = scanner.peek().filter(|_| known.len() < KNOWN_LINES);
-            if let Some((text, (reading, written))) =
-                upcoming.and_then(|text| known.get_key_value(text))
-            {
-                list.take_moves(scanner.skip(text), reading, std::slice::from_ref(written))?;
-                continue;
-            }
-            let Some(line) = scanner.next_line() else { break };
-            let reading = lines.read(&line, &scanner.tokens);
-            if reading.meaning != Meaning::Moves {
-                list.take_other(line, &reading, &scanner.tokens)?;
-                continue;
-            }
-            list.take_moves(line, &reading, &lines.moves)?;
-            if let [only] = lines.moves[..]
-                && upcoming == Some(line.text)
-                && !line.has_brackets
-            {
-                known.insert(line.text, (reading, only));
-            }
+impl ListBuilder {
+    pub fn len(&self) -> usize {
+        self.list.moves.len()
+    }
+
+    pub fn boards(&self) -> usize {
+        self.list.boards.len()
+    }
+
+    pub fn is_flawed(&self) -> bool {
+        self.list.flaw.is_some()
+    }
+
+    /// How many numbers a row has, if some moves are nothing but numbers.
+    pub fn row_width(&self) -> Option<u8> {
+        self.row_width
+    }
+
+    /// Whether a board that is called the start or the goal is one of a run of boards all the same.
+    pub fn is_run_of_boards(&self) -> bool {
+        self.len() == 0 && self.boards() >= 2
+    }
+
+    /// Ends the list. Only the first flaw counts.
+    pub fn fail(&mut self, flaw: ReadError) {
+        self.list.flaw.get_or_insert(flaw);
+    }
+
+    /// Ends the list after its first `count` moves.
+    pub fn fail_after(&mut self, count: usize, flaw: ReadError) {
+        if count < self.len() || !self.is_flawed() {
+            self.list.moves.truncate(count);
+            self.list.flaw = Some(flaw);
         }
     }
-    list.finish(puzzle, base)
-}
 
-/// A move at one end of the list, with what would make it more likely a title or a footer.
-#[derive(Clone, Copy)]
-struct End<'a> {
-    line: Line<'a>,
-    wordy: bool,
-    /// A sentence that names no disk: `Moving from A to C`.
-    vague: bool,
-    has_lead: bool,
-}
+    pub fn note(&mut self, note: String) {
+        self.list.notes.push(note);
+    }
 
-#[derive(Default)]
-struct List<'a> {
-    mode: Mode,
-    numbering: Numbering<'a>,
-    head: Margin<'a>,
-    foot: Margin<'a>,
-    /// Numbering on a line of its own, which a move must follow.
-    label: Option<Line<'a>>,
-    /// A lone number after rows of numbers, which is their count or else half a row.
-    lone_number: Option<(Line<'a>, u32)>,
-    ends: Option<[End<'a>; 2]>,
-    wordy_lines: usize,
-}
+    pub fn leave_open(&mut self) {
+        self.list.is_open = true;
+    }
 
-impl<'a> List<'a> {
+    pub fn add_board(&mut self, board: &Board, line: u32) {
+        if !self.is_flawed() {
+            self.list.boards.push(PrintedBoard { after: self.len(), line, board: board.clone() });
+        }
+    }
+
+    /// Whether `found` only says again the numbered move before it.
+    pub fn restates(&self, found: &Moves, names: &Names) -> bool {
+        let ([only], Some(last), Some(run)) =
+            (&found.moves[..], self.list.moves.last(), self.runs.last())
+        else {
+            return false;
+        };
+        let is_step = only.number.is_some() && !only.written.disk_may_be_step;
+        self.last_step.is_some()
+            && (self.last_is_heading
+                || !is_step && run.style.fingerprint != found.style.fingerprint)
+            && is_same_move(last, &only.written, names)
+    }
+
+    /// Adds the moves of a line. `label` is a step that stood on a line of its own before them.
     #[inline]
-    fn take_moves(
+    pub fn add(
         &mut self,
-        line: Line<'a>,
-        reading: &Reading,
-        moves: &[Written],
-    ) -> Result<(), Unreadable> {
-        if let Some(stray) = &self.foot.first {
-            return Err(
-                if self.lone_number.is_some() { Cause::HalfMove } else { Cause::Stray }.at(stray)
+        found: &Moves,
+        line: u32,
+        label: Option<u32>,
+        is_heading: bool,
+        names: &Names,
+    ) {
+        let is_new_style =
+            self.runs.last().is_none_or(|run| run.style.fingerprint != found.style.fingerprint);
+        let is_restated = (is_new_style || self.last_is_heading)
+            && label.is_none()
+            && self.restates(found, names);
+        self.last_is_heading = is_heading;
+        if !is_restated && !self.is_flawed() {
+            self.check_fit(found, line, is_new_style, names);
+            for numbered in &found.moves {
+                self.push(numbered, found.style, line);
+            }
+        }
+        if !is_restated {
+            self.last_step = found
+                .moves
+                .last()
+                .and_then(|last| last.number)
+                .filter(|_| label.is_none() || found.moves.len() > 1)
+                .or(label);
+        }
+        if let Some(board) = &found.board {
+            self.add_board(board, line);
+        }
+    }
+
+    #[inline]
+    fn check_fit(&mut self, found: &Moves, line: u32, is_new_style: bool, names: &Names) {
+        if let Some(width) = found.style.row_width
+            && *self.row_width.get_or_insert(width) != width
+        {
+            self.fail(Cause::RaggedRow.at(line));
+        }
+        if is_new_style && !found.moves.is_empty() {
+            let is_echo = self
+                .list
+                .moves
+                .last()
+                .is_some_and(|last| is_same_move(last, &found.moves[0].written, names));
+            if is_echo {
+                self.fail(
+                    Cause::Ambiguous
+                        .at(line)
+                        .saying("this may be the last move said again, or a new one"),
+                );
+            }
+            self.runs.push(Run { style: found.style, start: self.len() });
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, numbered: &NumberedMove, style: Style, line: u32) {
+        if self.is_flawed() {
+            return;
+        }
+        if let Some(number) = numbered.number {
+            if numbered.written.disk_may_be_step {
+                self.leads.push(number, line);
+                self.leads_look_like_steps |= numbered.has_colon || number == 0;
+            } else if style.row_width == Some(4) {
+                self.row_steps.push(number, line);
+            }
+        }
+        self.list.moves.push(WrittenMove { line, ..numbered.written });
+    }
+
+    pub fn finish(mut self, disks: u8) -> WrittenList {
+        self.runs.retain(|run| run.start < self.list.moves.len());
+        self.settle_leads(disks);
+        let steps = self.row_steps;
+        if steps.count == 1 || steps.breaks_after.is_some() && !steps.counts_steps(disks) {
+            self.fail_at_run(|style| style.row_width == Some(4), Cause::WideRows);
+        }
+        self.check_mixture();
+        self.list.style = self.runs.first().map(|run| run.style).unwrap_or_default();
+        self.list
+    }
+
+    fn settle_leads(&mut self, disks: u8) {
+        let leads = self.leads;
+        let is_short_count = leads.count < 3
+            && leads.breaks_after.is_none()
+            && leads.last <= 2
+            && self.leads_look_like_steps;
+        // `0 A B` alone may name disk 0, but a row such as `0,0,2` surely does.
+        if !(leads.counts_steps(disks) || is_short_count && leads.count > 0) {
+            return;
+        }
+        if let Some((_, line)) = leads.breaks_after {
+            self.note(format!(
+                "took the leading numbers as steps, though the count breaks at line {line}"
+            ));
+        }
+        self.list
+            .moves
+            .iter_mut()
+            .filter(|written| written.disk_may_be_step)
+            .for_each(|written| written.disk = None);
+    }
+
+    fn fail_at_run(&mut self, is_culprit: impl Fn(&Style) -> bool, cause: Cause) {
+        if let Some(first) = self
+            .runs
+            .iter()
+            .find(|run| is_culprit(&run.style))
+            .map(|run| run.start)
+            .filter(|start| *start < self.len())
+        {
+            self.fail_after(first, cause.at(self.list.moves[first].line));
+        }
+    }
+
+    /// People vary their sentences, but a line that is unlike a program's others may be no move.
+    fn check_mixture(&mut self) {
+        let (runs, count) = (self.runs.clone(), self.len());
+        let [first, second, ..] = runs[..] else { return };
+        let (last, before_last) = (runs[runs.len() - 1], runs[runs.len() - 2]);
+        let is_row = |style: &Style| style.row_width.is_some();
+        let has_words = runs.iter().any(|run| run.style.has_words);
+        let is_alone = |end: &Run| {
+            runs.iter().filter(|run| is_row(&run.style)).count() == 1 && is_row(&end.style)
+        };
+        let ends_with_row =
+            second.start == 1 && is_alone(&first) || last.start + 1 == count && is_alone(&last);
+        if !runs.iter().all(|run| is_row(&run.style)) && (has_words || ends_with_row) {
+            self.fail_at_run(is_row, Cause::OddOneOut);
+        }
+        // A recursion often words its base case differently, and that is every other move.
+        let alternates = runs.len() == count
+            && count % 2 == 1
+            && runs.windows(3).all(|three| three[0].style == three[2].style)
+            && count >= 7;
+        if runs.iter().any(|run| run.style.is_learnt) && !alternates {
+            let odd = if second.start == 1 && count > 2 { first } else { second };
+            self.fail_at_run(|style| *style == odd.style, Cause::OddOneOut);
+        }
+        if runs.len() <= 3 && count >= 3 {
+            let is_odd_start = second.start == 1
+                && runs.get(2).is_none_or(|third| third.start + 1 == count && count > 3);
+            let is_odd_end =
+                last.start + 1 == count && before_last.start <= usize::from(is_odd_start);
+            self.list.odd_ends.extend(
+                is_odd_start.then_some(0).into_iter().chain(is_odd_end.then_some(count - 1)),
             );
         }
-        if reading.text_before.is_some() && self.ends.is_some() {
-            return Err(Cause::Stray.at(&line));
-        }
-        for written in moves {
-            self.numbering.push(written, &line)?;
-        }
-        if reading.text_after {
-            (self.foot.first, self.foot.last_number) = (Some(line), line.number);
-        }
-
-        let wording = &reading.wording;
-        let wordy = wording.words > 0 && !reading.structured;
-        let is_sentence = wording.has_keys && wording.has_direction && !reading.structured;
-        let is_unnamed = matches!(moves, [only] if only.disk.or(only.step).is_none());
-        let end = End {
-            line,
-            wordy,
-            vague: is_unnamed && (wordy || is_sentence),
-            has_lead: moves[0].lead.is_some(),
-        };
-        self.ends.get_or_insert([end; 2])[1] = end;
-        self.wordy_lines += usize::from(wordy);
-        self.label = None;
-        Ok(())
-    }
-
-    fn take_other(
-        &mut self,
-        line: Line<'a>,
-        reading: &Reading,
-        tokens: &[Token],
-    ) -> Result<(), Unreadable> {
-        let started = self.ends.is_some();
-        match reading.meaning {
-            Meaning::Nothing => return Ok(()),
-            Meaning::Header if !started => return Ok(()),
-            Meaning::Board if self.mode == Mode::Extracted => return Ok(()),
-            Meaning::Label => {
-                let earlier = self.label.replace(line);
-                return earlier.map_or(Ok(()), |earlier| Err(Cause::HalfMove.at(&earlier)));
-            }
-            // `Solving...` is a title.
-            Meaning::Broken(Cause::Abbreviated)
-                if !started && self.mode == Mode::File && trails_off(reading, tokens) => {}
-            // What Windows prints on `pause`.
-            Meaning::Broken(Cause::Abbreviated)
-                if line.text.contains("any key") || line.text.contains("任意键") => {}
-            Meaning::Broken(cause) => return Err(cause.at(&line)),
-            Meaning::Count(_) | Meaning::Prose | Meaning::Board if self.mode == Mode::Typed => {
-                return Err(Cause::Unclear.at(&line));
-            }
-            Meaning::Count(number)
-                if started
-                    && self.foot.first.is_none()
-                    && self.numbering.could_start_row(number) =>
-            {
-                self.lone_number = Some((line, number));
-            }
-            _ => {}
-        }
-        if started { &mut self.foot } else { &mut self.head }.add(line, reading, tokens);
-        Ok(())
-    }
-
-    fn finish(self, puzzle: &Puzzle, base: Option<PegBase>) -> Result<MoveList, Unreadable> {
-        let moves = self.numbering.len();
-        if let Some(label) = self.label {
-            return Err(Cause::HalfMove.at(&label));
-        }
-        if let Some((line, _)) = self.lone_number.filter(|(_, number)| *number as usize != moves) {
-            return Err(Cause::HalfMove.at(&line));
-        }
-        let Some(ends @ [first, last]) = self.ends else {
-            // No moves are the shortest solution of a solved puzzle, but prose is still no answer.
-            let is_answer = puzzle.is_solved(&puzzle.start_state()) && !self.head.has_prose;
-            return match (self.mode, self.head.first) {
-                (Mode::File, _) if is_answer => Ok(MoveList::default()),
-                (Mode::Extracted, Some(line)) => Err(Cause::UnknownNotation.at(&line)),
-                _ => Err(Cause::NoMoves.into()),
-            };
-        };
-        if moves > 1 && self.mode != Mode::Typed {
-            let wordy_ends = ends.iter().filter(|end| end.wordy).count();
-            let rest_are_plain = self.wordy_lines <= wordy_ends && moves > wordy_ends;
-            let rest_name_disks = self.numbering.with_disk() + 1 == moves;
-            let is_odd = |end: &&End<'_>| {
-                end.vague && (rest_name_disks && !end.has_lead || end.wordy && rest_are_plain)
-            };
-            if let Some(odd) = ends.iter().find(is_odd) {
-                return Err(Cause::OddOneOut.at(&odd.line));
-            }
-        }
-
-        let mut notes = Vec::new();
-        if self.mode == Mode::Extracted {
-            notes.push(format!("judged {}", span(first.line.number, last.line.number)));
-        } else {
-            self.head.note("before the first", moves, &mut notes);
-            self.foot.note("after the last", moves, &mut notes);
-        }
-        let entries = self.numbering.settle(base, &mut notes)?;
-        Ok(MoveList { entries, notes })
     }
 }

@@ -1,84 +1,97 @@
 //! Move lists as people and programs write them.
 //!
-//! There is one reader for every notation, in four stages:
+//! A list is read only when a grammar accounts for all of it. Text flows one way:
 //!
-//! 1. `scan` cuts a line into tokens, with the words that matter taken from `vocabulary`.
-//! 2. `roles` says what each number and letter is, and `clause` assembles moves.
-//! 3. `line` says what a whole line is, minding `brackets` and the columns of a `table`.
-//! 4. `list` joins the lines, less a `margin` at each end, and `numbering` settles what only the
-//!    whole list shows.
-//!
-//! `extract` picks the lines to read out of free text, by the part that each plays in a `reply`.
+//! 1. `pieces` cuts it into lines, list elements and the like.
+//! 2. `grammar` says what each piece is, with a file for each notation.
+//! 3. `file` gathers the pieces into one list between its margins. For free text, `extract`
+//!    gathers them into many, and chooses one.
+//! 4. `binding` turns the names of pegs and disks into those of the puzzle.
 //!
 //! Wherever two readings are possible and would give different verdicts, the text is
 //! [`Unreadable`]: a silent misread is the worst fault.
 
-mod brackets;
-mod clause;
+mod binding;
 mod extract;
-mod line;
+mod file;
+mod grammar;
+mod lines;
 mod list;
-mod margin;
-mod numbering;
-mod reply;
-mod roles;
-mod scan;
-mod table;
+mod move_list;
+mod options;
+mod pictures;
+mod pieces;
+mod series;
+mod template;
+mod token;
 mod unreadable;
 mod vocabulary;
 mod write;
+mod written;
 
-use std::borrow::Cow;
-
-pub use list::MoveList;
-pub use unreadable::{Cause, Unreadable};
+pub use move_list::MoveList;
+pub use options::{DiskNumbers, Notation, Options, OptionsError, PegBase, ReadOptions};
+pub use template::{Template, TemplateError};
+pub use unreadable::{Cause, ReadError, Unreadable};
 pub use write::{Format, Writer};
 
-use self::list::Mode;
-use self::scan::Passage;
+pub(crate) use self::binding::BoundList;
+use self::binding::{Binder, Context};
+pub(crate) use self::extract::Found;
+use self::grammar::Grammar;
+use self::lines::{Cursor, normalized};
+use self::list::ListBuilder;
+pub(crate) use self::move_list::Replay;
+use self::written::Name;
+use crate::piece::MAX_PEGS;
 use crate::puzzle::Puzzle;
-
-/// The number of the first peg.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PegBase {
-    /// Peg 0 is A.
-    Zero,
-    /// Peg 1 is A.
-    One,
-}
-
-impl PegBase {
-    /// The base whose first peg has this number.
-    pub fn from_number(number: u32) -> Option<Self> {
-        match number {
-            0 => Some(Self::Zero),
-            1 => Some(Self::One),
-            _ => None,
-        }
-    }
-}
-
-/// How to read a text.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
-    /// How numbered pegs count. By default the list itself shows it.
-    pub peg_base: Option<PegBase>,
-    /// The text is free prose: find its final answer and read only that.
-    pub extract: bool,
-}
+use crate::text::excerpt;
 
 /// Reads the moves in `text`, which are meant for `puzzle`. The time is linear in the text.
 pub fn read(text: &str, puzzle: &Puzzle, options: Options) -> Result<MoveList, Unreadable> {
+    Ok(read_with(text, puzzle, &options.into())?)
+}
+
+/// Like [`read`], with every option and a fuller error.
+pub fn read_with(
+    text: &str,
+    puzzle: &Puzzle,
+    options: &ReadOptions,
+) -> Result<MoveList, ReadError> {
+    let (BoundList { moves, error, .. }, _) = read_lists(text, puzzle, options);
+    error.map_or(Ok(moves), Err)
+}
+
+/// The list to judge and, under `all_answers`, every list of the text.
+pub(crate) fn read_lists(
+    text: &str,
+    puzzle: &Puzzle,
+    options: &ReadOptions,
+) -> (BoundList, Vec<Found>) {
     // UTF-16 with no byte order mark passes for UTF-8, with a NUL beside each letter.
     if text.bytes().take(2).any(|byte| byte == 0) {
-        return Err(Cause::NotText.into());
+        return (ReadError::from(Cause::NotText).into(), Vec::new());
     }
-    let text = narrowed(text);
-    let (passages, mode) = match options.extract {
-        true => (extract::final_answer(&text, puzzle)?, Mode::Extracted),
-        false => (vec![Passage::whole(&text)], Mode::File),
+    let text = normalized(text);
+    let mut grammar = Grammar::new(puzzle, options);
+    let (mut answer, mut all) = match options.extract {
+        true => extract::read(&text, &mut grammar, options),
+        false => {
+            let list = file::read(&text, &mut grammar);
+            (
+                Binder { names: &grammar.names, puzzle, options }.bind(list, &Context::default()),
+                Vec::new(),
+            )
+        }
     };
-    list::read(&text, &passages, mode, puzzle, options.peg_base)
+    quote_lines(
+        &text,
+        all.iter_mut()
+            .map(|found| &mut found.list)
+            .chain([&mut answer])
+            .filter_map(|list| list.error.as_mut()),
+    );
+    (answer, all)
 }
 
 /// Reads moves typed as one line, where `1 3 1 2` is two moves and pegs count from 1 by default.
@@ -87,16 +100,51 @@ pub fn read_typed(
     puzzle: &Puzzle,
     base: Option<PegBase>,
 ) -> Result<MoveList, Unreadable> {
-    let line = narrowed(line);
-    list::read(&line, &[Passage::whole(&line)], Mode::Typed, puzzle, base.or(Some(PegBase::One)))
+    let line = normalized(line);
+    let options = ReadOptions { peg_base: base.or(Some(PegBase::One)), ..ReadOptions::default() };
+    let mut grammar = Grammar::new(puzzle, &options);
+    let Ok(found) = grammar.typed(&line) else {
+        return Ok(read_with(&line, puzzle, &options).and_then(|list| whole_line(list, &line))?);
+    };
+    let mut list = ListBuilder::default();
+    list.add(&found, 1, None, false, &grammar.names);
+    let mut list = list.finish(puzzle.disks());
+    // A slip of the finger must not pass for a peg's name, and what is typed is in the usual order.
+    let is_standard = |name: Name| {
+        let text = grammar.names.text(name).to_lowercase();
+        matches!(name, Name::Number(_))
+            || [3, MAX_PEGS].iter().any(|pegs| binding::standard(&text, *pegs).is_some())
+    };
+    list.style = written::Style::default();
+    let are_standard = binding::peg_names(&list.moves).all(is_standard);
+    let mut bound = match are_standard {
+        true => Binder { names: &grammar.names, puzzle, options: &options }
+            .bind(list, &Context::default()),
+        false => Cause::UnknownPeg.at(1).into(),
+    };
+    quote_lines(&line, bound.error.iter_mut());
+    Ok(bound.error.map_or(Ok(bound.moves), Err)?)
 }
 
-/// `text` with the full-width letters, digits and signs of East Asian typing as ASCII.
-fn narrowed(text: &str) -> Cow<'_, str> {
-    let narrow =
-        |c: char| ('！'..='～').contains(&c).then(|| char::from((c as u32 - 0xfee0) as u8));
-    if text.is_ascii() || !text.chars().any(|c| narrow(c).is_some()) {
-        return Cow::Borrowed(text);
+/// Any other notation may be typed too, but not a bare row, and nothing may be passed over.
+fn whole_line(list: MoveList, line: &str) -> Result<MoveList, ReadError> {
+    match line.contains(['[', '(', '{', ':']) && list.attempts().len() > 0 {
+        true => Ok(list),
+        false => Err(ReadError { excerpt: excerpt(line), ..Cause::HalfMove.at(1) }),
     }
-    text.chars().map(|c| narrow(c).unwrap_or(c)).collect()
+}
+
+/// Gives each error the text of its line, in one pass over `text`.
+fn quote_lines<'e>(text: &str, errors: impl Iterator<Item = &'e mut ReadError>) {
+    let mut errors: Vec<&mut ReadError> = errors.filter(|error| error.line.is_some()).collect();
+    errors.sort_by_key(|error| error.line);
+    let (mut cursor, mut quoted) = (Cursor::new(text), (0, String::new()));
+    for error in errors {
+        let wanted = error.line.unwrap_or_default();
+        if quoted.0 != wanted {
+            while cursor.line < wanted && cursor.take_line().is_some() {}
+            quoted = (wanted, excerpt(cursor.take_line().unwrap_or_default()));
+        }
+        error.excerpt = quoted.1.clone();
+    }
 }

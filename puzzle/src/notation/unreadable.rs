@@ -2,9 +2,6 @@
 
 use std::fmt;
 
-use super::scan::Line;
-use crate::text::excerpt;
-
 /// A text that cannot be read as moves. This is never a verdict on the moves themselves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unreadable {
@@ -15,15 +12,18 @@ pub struct Unreadable {
 }
 
 /// What makes a text [`Unreadable`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message describes its variant")]
 pub enum Cause {
     #[error("there are no moves; write one a line, such as `Move disk 1 from A to C` or `A C`")]
     NoMoves,
-    #[error("`<think>` is never closed, so there is no final answer")]
+    #[error("the thinking is never closed, so there is no final answer")]
     StillThinking,
-    #[error("no move can be read in this answer; write whole moves, with pegs A to H or numbers")]
+    #[error("no move can be read here; write whole moves, such as `Move disk 1 from A to C`")]
     UnknownNotation,
     #[error("this stands among the moves but is not one; remove it, or start it with `# `")]
     Stray,
@@ -49,11 +49,91 @@ pub enum Cause {
     LineTooLong,
     #[error("this is not UTF-8 text; save it as UTF-8")]
     NotText,
+    #[error("the text stops in the middle of the list")]
+    CutOff,
+    #[error("this can be read in two ways, with different verdicts")]
+    Ambiguous,
+    #[error("there is no telling which of these pegs is the goal")]
+    UnknownPegNames,
+    #[error("no single move leads to this board from the one before")]
+    BoardsSkip,
+    #[error("the plan has a disk resting on something that it does not rest on")]
+    WrongSupport,
+    #[error("the record cannot be used")]
+    BadRecord,
+    #[error("the file cannot be read")]
+    BadFile,
 }
 
 impl Cause {
-    pub(super) fn at(self, line: &Line<'_>) -> Unreadable {
-        Unreadable { cause: self, place: Some((line.number, excerpt(line.text))) }
+    /// The name in JSON, such as `NO_MOVES`.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    pub(super) fn at(self, line: u32) -> ReadError {
+        ReadError { line: Some(line), ..self.into() }
+    }
+}
+
+/// What stopped the reader, and where.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReadError {
+    /// What is wrong.
+    pub cause: Cause,
+    /// The line at fault, from 1.
+    pub line: Option<u32>,
+    /// The start of that line, escaped.
+    pub excerpt: String,
+    /// Says more exactly what is wrong than the cause does.
+    pub detail: Option<String>,
+}
+
+impl ReadError {
+    /// The same error, in more exact words. Text from outside must be escaped already.
+    pub fn saying(self, detail: impl fmt::Display) -> Self {
+        Self { detail: Some(detail.to_string()), ..self }
+    }
+
+    /// Half a move with nothing after it was cut off.
+    pub(super) fn blame_end_of_text(&mut self, last_line: u32) {
+        if matches!(self.cause, Cause::HalfMove | Cause::RaggedRow) && self.line == Some(last_line)
+        {
+            self.cause = Cause::CutOff;
+        }
+    }
+}
+
+impl From<Cause> for ReadError {
+    fn from(cause: Cause) -> Self {
+        Self { cause, line: None, excerpt: String::new(), detail: None }
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(line) = self.line {
+            write!(f, "line {line}, \"{}\": ", self.excerpt)?;
+        }
+        match &self.detail {
+            Some(detail) => f.write_str(detail),
+            None => self.cause.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for ReadError {}
+
+impl From<ReadError> for Unreadable {
+    fn from(error: ReadError) -> Self {
+        // Callers of `read` match on the broader causes.
+        let cause = match error.cause {
+            Cause::CutOff => Cause::HalfMove,
+            Cause::UnknownPegNames => Cause::UnknownPeg,
+            cause => cause,
+        };
+        Self { cause, place: error.line.map(|line| (line, error.excerpt)) }
     }
 }
 

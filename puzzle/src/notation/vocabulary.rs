@@ -1,51 +1,20 @@
-//! The words that matter. Every other word is a [`Token::Word`].
+//! The words that the reader knows. A sentence with any other word is no move.
 
-/// What the scanner makes of a word, a number or a sign.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Token {
-    Number(u32),
-    /// A number in words. It counts only beside `disk` or `peg`: `the small one` is no disk 1.
-    Spelled(u8),
-    /// A lone letter, with `A` as 1.
-    Letter(u8),
-    /// `left`, `mid` or `right`, from 1.
-    Side(u8),
-    /// Two peg letters run together: `AC`.
-    Pair(u8, u8),
-    Key(Key),
-    Word,
-    Arrow,
-    Ellipsis,
-    Open(u8),
-    Close(u8),
-    /// `,`, `;`, `|` or a tab.
-    Delimiter(u8),
-    /// `:`, `=` or `?`: what follows answers what went before.
-    Colon,
-    Stop,
-    Quote,
-}
+use std::sync::LazyLock;
 
-impl Token {
-    /// How many disks or pegs this may stand for.
-    pub fn values(self) -> usize {
-        match self {
-            Self::Number(_) | Self::Side(_) | Self::Letter(1..=8) => 1,
-            Self::Pair(..) => 2,
-            _ => 0,
-        }
-    }
-}
+use foldhash::HashMap;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Key {
+/// What a word does in a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Word {
     // These speak of the value after them.
     Disk,
     Peg,
     From,
     To,
+    /// Mostly a target, but `the disk on A` is a source.
+    On,
     Step,
-    Move,
     Ordinal,
     // These speak of the value before them.
     IsFrom,
@@ -53,114 +22,177 @@ pub(super) enum Key {
     IsStep,
     IsName,
     IsQuantity,
+    // These are values themselves.
+    Size(Size),
+    Spelled(u8),
+    Side,
+    Role(Role),
+
+    Move,
+    /// A verb after a disk, and otherwise a total.
+    Moves,
     /// As in `1 of 7`.
     Of,
-    /// More than one disk or peg, so the line is no single move.
-    Several,
-    /// Belongs to a title, unless the line names a disk.
-    Title,
-    /// `moves` or `steps`: after a number, it makes a total.
-    Moves,
-    Total,
-    /// Denies, qualifies or repeats what the line says.
-    Doubt,
-    /// Common in moves, and means nothing.
+    /// Leads from one move to the next.
+    Then,
+    /// Means nothing, wherever it stands.
     Filler,
+    /// Harmless in a remark on a move, but no part of the move itself.
+    Remark,
+    /// More than one disk or peg.
+    Several,
+    /// Speaks of the puzzle as a whole.
+    Title,
+    Total,
+    /// Asks for input.
+    Prompt,
+    /// Says that moves were left out.
+    Omission,
+    /// Denies or repeats what the line says. A sentence needs no such list, since any unknown
+    /// word stops it. Templates, prompts and notes may hold unknown words, but none of these.
+    Denial,
 }
 
-/// The longest word that [`english`] knows.
-pub(super) const LONGEST_WORD: usize = 11;
-
-/// The token for a word of two letters or more, in lower case.
-#[inline]
-#[rustfmt::skip]
-pub(super) fn english(word: &[u8]) -> Token {
-    Token::Key(match word {
-        b"disk" | b"disc" | b"ring" | b"plate" => Key::Disk,
-        b"peg" | b"rod" | b"pole" | b"tower" | b"stack" | b"post" | b"pillar" | b"column" | b"needle"
-        | b"pin" | b"stick" => Key::Peg,
-        b"from" | b"source" | b"src" | b"origin" | b"off" | b"frompeg" => Key::From,
-        b"to" | b"onto" | b"into" | b"target" | b"destination" | b"dest" | b"dst" | b"topeg" => Key::To,
-        b"step" | b"turn" => Key::Step,
-        b"move" | b"moved" | b"moving" | b"take" | b"put" | b"place" | b"transfer" | b"shift" => Key::Move,
-        b"of" => Key::Of,
-        b"st" | b"nd" | b"rd" | b"th" => Key::IsName,
-        b"disks" | b"discs" | b"rings" | b"plates" | b"pegs" | b"rods" | b"poles" | b"towers" => Key::Several,
-        b"hanoi" | b"puzzle" | b"problem" | b"goal" | b"start" | b"initial" | b"state" | b"solve"
-        | b"solving" | b"solved" | b"example" => Key::Title,
-        b"moves" | b"steps" => Key::Moves,
-        b"total" | b"count" => Key::Total,
-        b"not" | b"cannot" | b"never" | b"invalid" | b"illegal" | b"error" | b"undo" | b"skip" | b"or"
-        | b"if" | b"instead" | b"repeat" | b"times" | b"twice" | b"via" | b"using" | b"through"
-        | b"back" => Key::Doubt,
-        b"the" | b"top" | b"and" | b"then" | b"next" | b"now" | b"finally" | b"first" | b"it" | b"on" | b"id"
-        | b"no" | b"text" | b"number" | b"size" | b"smallest" | b"largest" => Key::Filler,
-        b"left" => return Token::Side(1),
-        b"mid" | b"middle" | b"center" | b"centre" => return Token::Side(2),
-        b"right" => return Token::Side(3),
-        b"one" => return Token::Spelled(1),
-        b"two" => return Token::Spelled(2),
-        b"three" => return Token::Spelled(3),
-        b"four" => return Token::Spelled(4),
-        b"five" => return Token::Spelled(5),
-        b"six" => return Token::Spelled(6),
-        b"seven" => return Token::Spelled(7),
-        b"eight" => return Token::Spelled(8),
-        b"nine" => return Token::Spelled(9),
-        b"ten" => return Token::Spelled(10),
-        b"boxed" => return Token::Colon,
-        b"rightarrow" => return Token::Arrow,
-        b"etc" | b"dots" | b"ldots" | b"cdots" | b"vdots" => return Token::Ellipsis,
-        &[from @ b'a'..=b'h', to @ b'a'..=b'h'] => return Token::Pair(from - b'a' + 1, to - b'a' + 1),
-        _ => return Token::Word,
-    })
+/// A disk, named by its size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Size {
+    Smallest,
+    SecondSmallest,
+    SecondLargest,
+    Largest,
+    Small,
+    Medium,
+    Large,
+    Smaller,
+    Larger,
 }
 
-/// Chinese, Japanese and Korean, and signs. A word comes before any that it starts with.
+/// What a peg is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Role {
+    Source,
+    Spare,
+    Goal,
+}
+
 #[rustfmt::skip]
-const BEYOND_ASCII: &[(&[&str], Token)] = &[
-    (&["汉诺塔", "漢諾塔", "河内塔", "河內塔", "ハノイ", "하노이", "初始", "初期", "초기"], Token::Key(Key::Title)),
-    (&["总", "總", "共", "合計", "回数", "手数", "次数", "步数", "총", "횟수"], Token::Key(Key::Total)),
-    (&["不", "重复", "重複", "借助", "经过", "経由", "ない", "ません", "繰り返", "반복", "거쳐", "없", "않", "못"], Token::Key(Key::Doubt)),
-    (&["移動元", "从", "從", "由", "起点", "起始", "源", "출발"], Token::Key(Key::From)),
-    (&["移動先", "到", "至", "往", "向", "终点", "目标", "目標", "도착"], Token::Key(Key::To)),
-    (&["から", "より", "에서", "부터"], Token::Key(Key::IsFrom)),
-    (&["に", "へ", "まで", "으로", "로", "에"], Token::Key(Key::IsTo)),
-    (&["圆盘", "圓盤", "円盤", "円板", "盘", "盤", "碟", "ディスク", "원반", "원판", "디스크"], Token::Key(Key::Disk)),
-    (&["柱", "杆", "桿", "塔", "座", "棒", "杭", "ポール", "ペグ", "기둥", "막대", "장대", "탑"], Token::Key(Key::Peg)),
-    (&["步骤", "步驟", "手順", "ステップ", "단계"], Token::Key(Key::Step)),
-    (&["步", "次", "回", "手", "회"], Token::Key(Key::IsStep)),
-    (&["号", "號", "番目", "番", "번째", "번"], Token::Key(Key::IsName)),
-    (&["个", "個", "枚", "段", "层", "개"], Token::Key(Key::IsQuantity)),
-    (&["第"], Token::Key(Key::Ordinal)),
-    (&["移动", "移動", "移", "搬", "動かす", "이동", "옮"], Token::Key(Key::Move)),
-    (&["将", "將", "把", "子", "上", "的", "を", "の", "目", "을", "를", "의", "으"], Token::Key(Key::Filler)),
-    (&["一"], Token::Spelled(1)),
-    (&["二", "两", "兩"], Token::Spelled(2)),
-    (&["三"], Token::Spelled(3)),
-    (&["四"], Token::Spelled(4)),
-    (&["五"], Token::Spelled(5)),
-    (&["六"], Token::Spelled(6)),
-    (&["七"], Token::Spelled(7)),
-    (&["八"], Token::Spelled(8)),
-    (&["九"], Token::Spelled(9)),
-    (&["十"], Token::Spelled(10)),
-    (&["左", "왼쪽"], Token::Side(1)),
-    (&["中间", "中間", "中央", "真ん中", "가운데"], Token::Side(2)),
-    (&["右", "오른쪽"], Token::Side(3)),
-    (&["→", "⟶", "⇒", "⟹", "➔", "➜", "➝", "➞", "➡", "↦", "⇨", "⮕"], Token::Arrow),
-    (&["←", "⟵", "⇐", "⬅", "↔", "⇄", "⇔", "×"], Token::Key(Key::Doubt)),
-    (&["…", "⋯", "⋮", "。。。", "・・・", "省略", "생략"], Token::Ellipsis),
-    (&["。"], Token::Stop),
-    (&["、"], Token::Delimiter(b',')),
-    (&["│"], Token::Delimiter(b'|')),
+const SPACED: &[(Word, &str)] = &[
+    (Word::Disk, "disk disc ring plate piece block disco disque scheibe schijf dysk krążek диск кольцо \
+        đĩa cakram piringan"),
+    (Word::Peg, "peg rod pole tower stack post pillar column needle pin stick spindle pile position"),
+    (Word::From, "from off frompeg"),
+    (Word::To, "to onto into towards toward topeg"),
+    (Word::On, "on upon"),
+    (Word::Step, "step turn"),
+    (Word::IsName, "st nd rd th"),
+    (Word::Size(Size::Smallest), "smallest tiniest littlest"),
+    (Word::Size(Size::Largest), "largest biggest widest"),
+    (Word::Size(Size::Small), "small little tiny"),
+    (Word::Size(Size::Medium), "medium"),
+    (Word::Size(Size::Large), "large big"),
+    (Word::Size(Size::Smaller), "smaller"),
+    (Word::Size(Size::Larger), "larger bigger"),
+    (Word::Spelled(1), "one"), (Word::Spelled(2), "two"), (Word::Spelled(3), "three"),
+    (Word::Spelled(4), "four"), (Word::Spelled(5), "five"), (Word::Spelled(6), "six"),
+    (Word::Spelled(7), "seven"), (Word::Spelled(8), "eight"), (Word::Spelled(9), "nine"),
+    (Word::Spelled(10), "ten"),
+    (Word::Side, "left leftmost mid middle center centre right rightmost"),
+    (Word::Role(Role::Source), "source src origin start starting"),
+    (Word::Role(Role::Spare), "aux auxiliary spare helper temp tmp temporary buffer intermediate"),
+    (Word::Role(Role::Goal), "target destination dest dst end goal"),
+    (Word::Move, "move moved moving take takes taken took taking put puts putting place places placed \
+        placing transfer transfers transferred transferring shift shifts shifted shifting carry carries \
+        carried carrying go goes going went bring brings slide slides lift lifts pick drop drops set send \
+        sends relocate remove pop push play"),
+    (Word::Moves, "moves steps"),
+    (Word::Of, "of"),
+    (Word::Then, "and then next finally lastly afterwards afterward subsequently thereafter"),
+    (Word::Filler, "the an this that it its we you i'll we'll let let's us will is was gets top topmost upper \
+        uppermost now first firstly second secondly so again just simply carefully directly straight over \
+        across up down please single id no nr num number numbered index size sized text textbf mathrm \
+        boxed action back ok okay info debug"),
+    (Word::Remark, "above after allowed allowing already also another are as aside at available away base \
+        because become becomes been before begin beginning below beneath bottom build building but by clear \
+        cleared clearing clears complete completed completes completing correct correctly contains current \
+        currently done each easy empties empty emptying exposed exposes exposing final finish finished \
+        finishes finishing fits fine for free freed freeing frees good half halfway has have having here \
+        holding holds home in key keep keeping last later leave leaves leaving legal location make makes \
+        making midpoint new open other our out park parked parking placement prepare ready reached rebuild \
+        remain remaining remains resting rests result room safe safely since sits sitting space spot stacked \
+        stacking still storage success successful successfully temporarily than their them there these they \
+        together uncover uncovered uncovering under underneath valid way where which while with works"),
+    (Word::Several, "disks discs rings plates pegs rods poles towers all discos disques scheiben dischi \
+        schijven дисков диски диска колец krążków"),
+    (Word::Title, "hanoi hanói hanoï hanoy ханой ханойская ханойские ханойской puzzle problem initial state \
+        board solve solves solving solved example task"),
+    (Word::Total, "total count"),
+    (Word::Prompt, "enter input type how many output solution answer sequence plan path actions"),
+    (Word::Omission, "omitted truncated abbreviated forth brevity"),
+    (Word::Denial, "not cannot never invalid illegal error undo undone undid revert reverted skip skipped \
+        skipping fail fails failed failure unable impossible wrong incorrect mistake rejected refused denied \
+        forbidden blocked cancel cancelled canceled ignore ignored avoid instead false oops \
+        if unless repeat twice thrice nicht kein keine fehler ungültig não nunca erro inválido erreur \
+        jamais impossibile errore niet не нельзя ошибка"),
 ];
 
-/// The token that `text` starts with, and its length in bytes.
-pub(super) fn beyond_ascii(text: &str) -> Option<(Token, usize)> {
-    let lead = text.as_bytes().first_chunk::<2>()?;
-    BEYOND_ASCII.iter().find_map(|(words, token)| {
-        let starts = |word: &&&str| word.as_bytes().starts_with(lead) && text.starts_with(**word);
-        words.iter().find(starts).map(|word| (*token, word.len()))
-    })
+/// Scripts without spaces. A word comes before any that it starts with.
+#[rustfmt::skip]
+const UNSPACED: &[(Word, &str)] = &[
+    (Word::Title, "汉诺塔 漢諾塔 河内塔 河內塔 ハノイ 하노이 初始 初期 초기 状态 状態 상태"),
+    (Word::Total, "总 總 共 合計 回数 手数 次数 步数 총 횟수"),
+    (Word::Prompt, "请 請 输入 輸入 入力 입력"),
+    (Word::Denial, "不 没 未 无法 無法 失败 失敗 错误 重复 重複 ない ません 繰り返 반복 없 않 못 실패"),
+    (Word::Omission, "省略 생략"),
+    (Word::Size(Size::Smallest), "最小"),
+    (Word::Size(Size::Largest), "最大"),
+    (Word::Role(Role::Source), "移動元 起点 起始 源 출발"),
+    (Word::Role(Role::Spare), "辅助 輔助 中转 보조"),
+    (Word::Role(Role::Goal), "移動先 终点 目标 目標 目的 도착"),
+    (Word::Then, "然后 接着 最后 再 次に 最後に 그리고"),
+    (Word::Filler, "最上面 顶部 编号为 编号 一番上 首先 先 します しました する させる ます 합니다 한다 했습니다 깁니다 긴다 기기"),
+    (Word::From, "从 從 由"),
+    (Word::To, "到 至 往 向"),
+    (Word::IsFrom, "から より 에서 부터"),
+    (Word::IsTo, "に へ まで 으로 로 에"),
+    (Word::Disk, "圆盘 圓盤 円盤 円板 盘 盤 碟 ディスク 원반 원판 디스크"),
+    (Word::Peg, "柱 杆 桿 塔 座 棒 杭 ポール ペグ 기둥 막대 장대 탑"),
+    (Word::Step, "步骤 步驟 手順 ステップ 단계"),
+    (Word::IsStep, "步 次 回 手 회"),
+    (Word::IsName, "号 號 番目 番 번째 번"),
+    (Word::IsQuantity, "个 個 枚 段 层 개"),
+    (Word::Ordinal, "第"),
+    (Word::Move, "移动 移動 移 搬 挪 放 動かす 動かし 이동 옮"),
+    (Word::Filler, "将 將 把 子 上 的 を の 目 す 을 를 의 으"),
+    (Word::Spelled(1), "一"), (Word::Spelled(2), "二 两 兩"), (Word::Spelled(3), "三"),
+    (Word::Spelled(4), "四"), (Word::Spelled(5), "五"), (Word::Spelled(6), "六"),
+    (Word::Spelled(7), "七"), (Word::Spelled(8), "八"), (Word::Spelled(9), "九"),
+    (Word::Spelled(10), "十"),
+    (Word::Side, "左边 左 왼쪽 中间 中間 中央 中 真ん中 가운데 右边 右 오른쪽"),
+];
+
+fn entries(table: &'static [(Word, &str)]) -> impl Iterator<Item = (&'static str, Word)> {
+    table.iter().flat_map(|(word, texts)| texts.split_whitespace().map(|text| (text, *word)))
+}
+
+/// The meaning of a word in lower case.
+pub(super) fn look_up(text: &str) -> Option<Word> {
+    static WORDS: LazyLock<HashMap<&str, Word>> = LazyLock::new(|| entries(SPACED).collect());
+    let is_negated = text.ends_with("n't") || text.ends_with("n’t");
+    WORDS.get(text).copied().or(is_negated.then_some(Word::Denial))
+}
+
+/// The Chinese, Japanese or Korean word that `text` starts with, and its length in bytes.
+pub(super) fn leading_word(text: &str) -> Option<(Word, usize)> {
+    static BY_FIRST: LazyLock<HashMap<char, Vec<(&str, Word)>>> = LazyLock::new(|| {
+        let mut by_first = HashMap::<char, Vec<_>>::default();
+        for (text, word) in entries(UNSPACED) {
+            by_first.entry(text.chars().next().unwrap_or_default()).or_default().push((text, word));
+        }
+        by_first
+    });
+    let words = BY_FIRST.get(&text.chars().next()?)?;
+    words
+        .iter()
+        .find(|(known, _)| text.starts_with(known))
+        .map(|(known, word)| (*word, known.len()))
 }

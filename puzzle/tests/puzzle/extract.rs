@@ -55,6 +55,8 @@ fn commentary_is_not_an_answer() {
             "{LIST}\n\n- First move: `[1, 0, 1]`\n- Last move: `[1, 1, 2]`",
             "1. Disk 1: A -> B\n\nWe could also move disk 1 from B to C here.\n\n2. Disk 2: A -> C\nMove: [2, 0, 2]\n3. Disk 1: B -> C",
             "{LIST}\nIn words:\nMove disk 1 from A to C",
+            "{SENTENCES}\nThe first two moves were:\nA -> B\nA -> C",
+            "{SENTENCES}\n\nFinal answer: 3",
             "{LIST}\nEach move is [disk, from, to], so [1, 0, 2] is the smallest disk going right.",
             "{LIST}\nThe pegs end as:\n[[], [], [2, 1]]\nPeg 2: [2, 1]\n```python\nmoves = []\nhanoi(2, 0, 2)\n```",
             "{SENTENCES}\n\nNote that we move disk 2 from A to C only once.",
@@ -124,7 +126,7 @@ fn an_earlier_draft_never_stands_in() {
         ],
         Err(Cause::HalfMove),
     );
-    assert_replies(&[&announced("\nMove disk 1 from X to Z")], Err(Cause::UnknownPeg));
+    assert_replies(&[&announced("\nMove disk 1 from K to Q")], Err(Cause::UnknownPeg));
     assert_replies(&[&announced(" A→C, A→C, C→B")], Ok("AC AC CB"));
     assert_replies(&["<think>{LIST}", "Sure.\n<think>\n{LIST}"], Err(Cause::StillThinking));
 }
@@ -132,12 +134,12 @@ fn an_earlier_draft_never_stands_in() {
 #[test]
 fn a_last_list_that_cannot_be_read_is_still_the_answer() {
     let endings = [
-        r#"Final answer: [["X","Z"],["X","Y"]]"#,
-        "Final answer:\n[[\"X\",\"Z\"]]",
-        r#"moves = [[1,"X","Z"],[2,"X","Y"]]"#,
-        r#"[["source","spare"],["source","goal"]]"#,
-        r#"[{"from":"X","to":"Z"},{"from":"X","to":"Y"}]"#,
-        "moves = [\n[\"X\",\"Z\"],\n[\"X\",\"Y\"]\n]",
+        r#"Final answer: [["K","Q"],["K","J"]]"#,
+        "Final answer:\n[[\"K\",\"Q\"]]",
+        r#"moves = [[1,"K","Q"],[2,"K","J"]]"#,
+        r#"[["red","green"],["red","blue"]]"#,
+        r#"[{"from":"K","to":"Q"},{"from":"K","to":"J"}]"#,
+        "moves = [\n[\"K\",\"Q\"],\n[\"K\",\"J\"]\n]",
         "The final answer is [[1,0,1],[2,",
         "The final answer is [[1,0,1], ...]",
         "The final answer is [[1,0",
@@ -150,7 +152,52 @@ fn a_last_list_that_cannot_be_read_is_still_the_answer() {
         }
         assert_replies(&[&after("The final answer is [[1,0,2]].")], Ok("1AC"));
     }
-    assert_replies(&["{SENTENCES}\nNo. Final answer: X -> Z, X -> Y"], Err(Cause::UnknownNotation));
+    assert_replies(&["{SENTENCES}\nNo. Final answer: K -> Q, K -> J"], Err(Cause::UnknownPeg));
+    assert_replies(
+        &[
+            "{SENTENCES}\nFinal answer:",
+            "{SENTENCES}\nFinal answer: I cannot do it.",
+            "{LIST}\nFinal answer:\nRot nach Blau",
+        ],
+        Err(Cause::NoMoves),
+    );
+}
+
+#[test]
+fn doubt_between_lists_that_end_differently_is_a_refusal() {
+    let replies =
+        ["{LIST}\nHmm.\nC -> A", "{LIST}\nFor example:\nA -> C\nA -> C", "{LIST}\nThat was wrong."];
+    assert_replies(&replies, Err(Cause::Ambiguous));
+}
+
+#[test]
+fn phases_are_one_list() {
+    assert_replies(
+        &[
+            "Phase 1:\nDisk 1: A -> B\nPhase 2:\nDisk 2: A -> C\nPhase 3:\nDisk 1: B -> C",
+            "```\n[[1,0,1],[2,0,2]]\n```\nand then\n```\n[[1,1,2]]\n```",
+            "First:\n1. Disk 1: X -> Y\n2. Disk 2: X -> Z\n\nTo finish:\n1. Disk 1: Y -> Z",
+        ],
+        Ok("1AB 2AC 1BC"),
+    );
+    assert_replies(&["Phase 1:\nA -> B\nA -> B\nPhase 2:\nB -> C"], Ok("AB AB BC"));
+}
+
+#[test]
+fn thinking_is_no_answer_in_any_tag() {
+    for (open, close) in [
+        ("<think>", "</think>"),
+        ("<Thinking>", "</Thinking>"),
+        ("<reasoning>", "</reasoning>"),
+        ("[THINK]", "[/THINK]"),
+    ] {
+        assert_replies(
+            &[&format!("{open}{{LIST}}{close} I pass."), &format!("{{LIST}}{close}")],
+            Err(Cause::NoMoves),
+        );
+        assert_replies(&[&format!("{open}<answer>{{LIST}}</answer>")], Err(Cause::StillThinking));
+        assert_replies(&[&format!("{open}{{DRAFT}}{close}{{LIST}}")], Ok("1AB 2AC 1BC"));
+    }
 }
 
 #[test]

@@ -96,7 +96,7 @@ fn inspect(db: &Connection) -> rusqlite::Result<Found> {
     if (id, version, number("SELECT count(*) FROM sqlite_schema")?) == (0, 0, 0) {
         return Ok(Found::Format(0));
     }
-    if id != APPLICATION_ID.into() || version < 1 {
+    if id != i64::from(APPLICATION_ID) || version < 1 {
         return Ok(Found::Damage("it is another program's database".to_owned()));
     }
     if version > MIGRATIONS.len() as i64 {

@@ -1,0 +1,49 @@
+//! PDDL plans, which name what a disk stands on in place of its peg.
+
+use super::disks;
+use super::pegs::Naming;
+use crate::notation::move_list::Entry;
+use crate::notation::options::DiskNumbers;
+use crate::notation::unreadable::{Cause, ReadError};
+use crate::notation::written::{Name, WrittenMove};
+use crate::piece::Peg;
+use crate::puzzle::Puzzle;
+
+/// Adds each step as a move between pegs, up to the first that is illegal.
+pub(super) fn bind(
+    plan: &[WrittenMove],
+    naming: &Naming,
+    puzzle: &Puzzle,
+    numbering: DiskNumbers,
+    entries: &mut Vec<Entry>,
+) -> Result<(), ReadError> {
+    let mut state = puzzle.start_state();
+    for step in plan {
+        let position = state.position;
+        let support = |name: Name| match name {
+            Name::Under(number) => {
+                let disk = disks::numbered(number, numbering, puzzle.disks())
+                    .filter(|disk| *disk <= puzzle.disks());
+                disk.map(|disk| (position.peg_of(disk).number(), Some(disk)))
+                    .ok_or(Cause::UnknownDisk.at(step.line))
+            }
+            _ => naming.peg(name).map(|peg| (peg, None)).ok_or(Cause::UnknownPeg.at(step.line)),
+        };
+        let ((from, left), (to, reached)) = (support(step.from)?, support(step.to)?);
+        let entry =
+            Entry { line: step.line, disk: disks::of(step, numbering, puzzle.disks())?, from, to };
+        if puzzle.play(&mut state, entry.attempt()).is_err() {
+            entries.push(entry);
+            break;
+        }
+        // The referee knows only pegs, so a wrong support would pass unseen.
+        let top = |position: &crate::Position, peg: u8| {
+            Some(position.top(Peg::new(peg.into())?)?.number())
+        };
+        if top(&state.position, from) != left || top(&position, to) != reached {
+            return Err(Cause::WrongSupport.at(step.line));
+        }
+        entries.push(entry);
+    }
+    Ok(())
+}

@@ -1,0 +1,299 @@
+//! Finding the lists in prose: where each starts and ends, and what leads into it.
+
+use super::intro::{Intro, Tone};
+use crate::notation::grammar::{Statement, Suspect};
+use crate::notation::list::{ListBuilder, WrittenList};
+use crate::notation::pieces::{Piece, Place};
+use crate::notation::unreadable::{Cause, ReadError};
+use crate::notation::written::{Moves, WrittenMove};
+
+/// Moves in a row, or lines in a row that only look like moves.
+#[derive(Debug, Default)]
+pub(super) struct Block {
+    pub list: WrittenList,
+    pub lines: (u32, u32),
+    pub intro: Intro,
+    /// It stands inside a sentence.
+    pub is_inline: bool,
+    /// It starts on the line after the block before.
+    pub touches: bool,
+    /// How many moves it seems to have, if none can be read.
+    pub suspects: usize,
+    /// The moves that those seem to speak of.
+    pub gists: Vec<WrittenMove>,
+    /// A line of the list has a header, as `[[disk, from, to], ...]` has.
+    has_header: bool,
+}
+
+/// The block that is being gathered.
+#[derive(Default)]
+struct Open {
+    block: Block,
+    list: ListBuilder,
+    /// Something other than a move has come since its last move.
+    is_interrupted: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Blocks {
+    disks: u8,
+    done: Vec<Block>,
+    open: Option<Open>,
+    /// Lines since the last move that only look like moves. What comes next shows whose they are.
+    suspects: Vec<Block>,
+    intro: Intro,
+    label: Option<u32>,
+    /// A gap that stands before the next move.
+    leading_gap: Option<ReadError>,
+    in_list: Option<Place>,
+    /// The last line that was part of any block, and the last that said anything.
+    last_block_line: u32,
+    last_line: u32,
+    /// Lines of prose since the last move or board.
+    prose_lines: usize,
+    follows_task: bool,
+}
+
+impl Blocks {
+    pub fn new(disks: u8) -> Self {
+        Self { disks, ..Self::default() }
+    }
+
+    pub fn take(&mut self, piece: Piece) {
+        let at = |error: &ReadError| ReadError { line: Some(piece.line), ..error.clone() };
+        match piece.statement {
+            Statement::Blank
+                if piece.place != Place::InList && piece.text.trim_start().starts_with('#') =>
+            {
+                self.prose(piece)
+            }
+            Statement::Blank => return,
+            Statement::Fence => return self.interrupt(),
+            Statement::Label(step) => {
+                self.label = Some(*step);
+                self.intro.add(piece.text);
+            }
+            Statement::ListStart => {
+                if !self.continues(None) {
+                    self.close();
+                }
+                self.in_list = Some(piece.place);
+                return;
+            }
+            Statement::ListEnd { is_closed } => {
+                self.in_list = None;
+                self.open.iter_mut().filter(|_| !is_closed).for_each(|open| open.list.leave_open());
+                return self.interrupt();
+            }
+            Statement::Moves(found) => self.moves(found, piece),
+            Statement::Board { board, states_task } if self.holds_board(piece, *states_task) => {
+                let open = self.extend(piece);
+                open.list.add_board(board, piece.line);
+                self.prose_lines = 0;
+            }
+            Statement::Board { .. } => {}
+            Statement::Header(_) => {
+                if self.in_list.is_none() {
+                    self.close();
+                }
+                self.extend(piece).block.has_header = piece.place == Place::InList;
+            }
+            Statement::Broken(found, error) if !found.moves.is_empty() => {
+                self.moves(found, piece);
+                self.extend(piece).list.fail(at(error));
+            }
+            Statement::Broken(_, error) if piece.place == Place::InList => {
+                self.extend(piece).list.fail(at(error))
+            }
+            Statement::Broken(_, error) if error.cause == Cause::Abbreviated => {
+                match self.is_unbroken() {
+                    true => self.extend(piece).list.fail(at(error)),
+                    false => self.leading_gap = Some(at(error)),
+                }
+            }
+            Statement::Suspect(_) | Statement::Prose(_) if piece.place == Place::InList => {
+                let is_half = piece.text.starts_with(['[', '{', '"'])
+                    && !piece.text.ends_with([']', '}', '"']);
+                let open = self.extend(piece);
+                open.block.suspects += 1;
+                open.list.fail(if is_half { Cause::HalfMove } else { Cause::Stray }.at(piece.line));
+            }
+            Statement::Broken(_, error) => {
+                self.suspect(&Suspect { gists: Vec::new(), error: error.clone() }, piece)
+            }
+            Statement::Suspect(suspect) => self.suspect(suspect, piece),
+            Statement::Prose(prose)
+                if prose.starts_move && (self.touches(piece) || self.intro.promises_answer) =>
+            {
+                self.suspect(&Suspect { gists: Vec::new(), error: Cause::HalfMove.into() }, piece)
+            }
+            Statement::Prose(prose)
+                if prose.like_row.is_some_and(|width| {
+                    self.open.as_ref().is_none_or(|open| open.list.row_width() == Some(width))
+                }) =>
+            {
+                self.suspect(&Suspect { gists: Vec::new(), error: Cause::OddOneOut.into() }, piece)
+            }
+            Statement::Prose(prose) => {
+                self.prose(piece);
+                self.follows_task = prose.states_task;
+            }
+        }
+        self.last_line = piece.line;
+    }
+
+    /// The blocks, and the prose after the last. `ends_text` says that nothing follows.
+    pub fn finish(mut self, ends_text: bool) -> (Vec<Block>, Intro) {
+        self.close();
+        if let Some(flaw) =
+            self.done.last_mut().and_then(|last| last.list.flaw.as_mut()).filter(|_| ends_text)
+        {
+            flaw.blame_end_of_text(self.last_line);
+        }
+        (self.done, self.intro)
+    }
+
+    fn is_unbroken(&self) -> bool {
+        self.open.as_ref().is_some_and(|open| !open.is_interrupted)
+    }
+
+    fn interrupt(&mut self) {
+        self.open.iter_mut().for_each(|open| open.is_interrupted = true);
+    }
+
+    fn prose(&mut self, piece: Piece) {
+        self.intro.add(piece.text);
+        (self.leading_gap, self.prose_lines) = (None, self.prose_lines + 1);
+        self.interrupt();
+    }
+
+    /// Whether the next step number follows that of the last move.
+    fn continues(&self, number: Option<u32>) -> bool {
+        let last = self.open.as_ref().and_then(|open| open.list.last_step);
+        last.zip(self.label.or(number))
+            .is_some_and(|(last, next)| last.checked_add(1) == Some(next))
+    }
+
+    /// A board belongs to the move above it, across one line of caption, or to a run of boards.
+    fn holds_board(&mut self, piece: Piece, states_task: bool) -> bool {
+        let has_moves = self.open.as_ref().is_some_and(|open| open.list.len() > 0);
+        let states_task =
+            std::mem::take(&mut self.follows_task) && self.prose_lines > 0 || states_task;
+        if piece.place == Place::InLine
+            || states_task && !self.open.as_ref().is_some_and(|open| open.list.is_run_of_boards())
+        {
+            return false;
+        }
+        if self.prose_lines > 1 {
+            if has_moves && self.open.as_ref().is_some_and(|open| open.list.last_step.is_some()) {
+                return false;
+            }
+            self.close();
+        }
+        if let Some(open) = self.open.as_mut().filter(|_| self.prose_lines == 1) {
+            open.is_interrupted = false;
+        }
+        true
+    }
+
+    fn moves(&mut self, found: &Moves, piece: Piece) {
+        let first = found.moves[0];
+        let step = first.number.filter(|_| !first.written.disk_may_be_step);
+        let (continues, label) = (self.continues(first.number), self.label.take());
+        let is_restated = label.is_none()
+            && self.prose_lines <= 1
+            && self.open.as_ref().is_some_and(|open| open.list.restates(found, piece.names));
+        let restarts = label.or(step) == Some(1)
+            && self
+                .open
+                .as_ref()
+                .is_some_and(|open| open.list.last_step.is_some_and(|last| last > 1));
+        let has_only_boards =
+            self.open.as_ref().is_some_and(|open| open.list.len() == 0 && open.list.boards() > 0);
+        let is_unbroken = self.is_unbroken();
+        let stands_between =
+            |suspect: &Block| suspect.touches && suspect.lines.1.saturating_add(1) >= piece.line;
+        match &mut self.suspects[..] {
+            _ if is_restated || continues && self.intro.tone != Tone::Announces => {
+                self.suspects.clear()
+            }
+            [only] if stands_between(only) && !restarts && self.open.is_some() => {
+                let flaw = only.list.flaw.take();
+                self.suspects.clear();
+                self.open.iter_mut().zip(flaw).for_each(|(open, flaw)| open.list.fail(flaw));
+            }
+            [] if is_unbroken && !restarts && !has_only_boards || self.in_list.is_some() => {}
+            _ => self.close(),
+        }
+        let open = self.extend(piece);
+        open.is_interrupted = false;
+        open.list.add(found, piece.line, label, piece.text.starts_with("##"), piece.names);
+        (self.intro, self.prose_lines) = (Intro::default(), 0);
+    }
+
+    fn suspect(&mut self, suspect: &Suspect, piece: Piece) {
+        // `To get from A to C:` leads into a list.
+        if piece.text.trim_end_matches(['*', ' ']).ends_with(':')
+            || piece.place == Place::InLine && suspect.gists.is_empty()
+        {
+            return self.prose(piece);
+        }
+        let touches = self.touches(piece);
+        if !touches || self.suspects.is_empty() {
+            let flaw = Some(ReadError { line: Some(piece.line), ..suspect.error.clone() });
+            let list = WrittenList { flaw, ..WrittenList::default() };
+            // What a line announces stands before its move.
+            self.intro.add(piece.text.split_once(':').map_or("", |(before, _)| before));
+            self.suspects.push(Block {
+                list,
+                lines: (piece.line, piece.line),
+                intro: self.intro,
+                touches,
+                ..Block::default()
+            });
+        }
+        if let Some(block) = self.suspects.last_mut() {
+            (block.lines.1, block.suspects) =
+                (piece.line, block.suspects + suspect.gists.len().max(1));
+            block.gists.extend(&suspect.gists);
+        }
+        self.last_block_line = piece.line;
+        self.prose(piece);
+    }
+
+    fn touches(&self, piece: Piece) -> bool {
+        self.last_block_line > 0
+            && self.last_line == self.last_block_line
+            && piece.line - self.last_block_line <= 1
+    }
+
+    /// The open block, which now reaches to `piece`.
+    fn extend(&mut self, piece: Piece) -> &mut Open {
+        let is_inline = self.in_list.unwrap_or(piece.place) == Place::InLine;
+        let block = Block {
+            lines: (piece.line, piece.line),
+            intro: self.intro,
+            is_inline,
+            touches: self.touches(piece),
+            ..Block::default()
+        };
+        let last_line = piece.line.saturating_add(piece.text.matches('\n').count() as u32);
+        self.last_block_line = last_line;
+        let open = self.open.get_or_insert_with(|| Open { block, ..Open::default() });
+        open.block.is_inline &= open.block.lines.0 == last_line;
+        open.block.lines.1 = last_line;
+        self.leading_gap.take().into_iter().for_each(|gap| open.list.fail(gap));
+        open
+    }
+
+    fn close(&mut self) {
+        if let Some(Open { mut block, list, .. }) = self.open.take() {
+            let is_format = block.has_header && list.len() == 0;
+            let is_list = list.len() > 0 || list.boards() > 1 || list.is_flawed();
+            block.suspects *= usize::from(list.len() == 0);
+            block.list = list.finish(self.disks);
+            self.done.extend((is_list && !is_format).then_some(block));
+        }
+        self.done.append(&mut self.suspects);
+    }
+}

@@ -1,0 +1,159 @@
+//! Finding the answer in a model's reply: its parts, their blocks, the candidates, and one choice.
+
+mod blocks;
+mod candidates;
+mod choice;
+mod intro;
+mod reply;
+
+use self::blocks::Blocks;
+use self::candidates::{Candidate, is_same};
+use self::choice::{Choice, Claim, Ending, choose};
+use self::intro::Intro;
+use self::reply::Part;
+use super::binding::{Binder, BoundList};
+use super::file::span;
+use super::grammar::Grammar;
+use super::lines::normalized;
+use super::move_list::Entry;
+use super::options::ReadOptions;
+use super::pieces;
+use super::unreadable::{Cause, ReadError};
+
+/// How many moves may be compared in all, in looking for what later lists repeat.
+const COMPARISONS: usize = 1 << 26;
+
+/// A list in a reply, and its first and last line.
+#[derive(Clone, Debug)]
+pub(crate) struct Found {
+    pub list: BoundList,
+    pub lines: (u32, u32),
+    pub is_thinking: bool,
+    pub is_answer: bool,
+}
+
+/// The answer and, if the options ask for them, all the lists.
+pub(super) fn read<'a>(
+    text: &'a str,
+    grammar: &mut Grammar<'a>,
+    options: &ReadOptions,
+) -> (BoundList, Vec<Found>) {
+    let marker = options.answer_after.as_deref().map(normalized);
+    let mut reply = reply::split(text, marker.as_deref());
+    reply.parts.retain(|(part, _)| options.all_answers || *part != Part::Thinking);
+    pieces::learn_templates(reply.parts.iter().map(|(_, text)| *text), grammar);
+
+    let (mut candidates, mut afterword) = (Vec::new(), Intro::default());
+    for (at, (part, text)) in reply.parts.iter().enumerate() {
+        let mut blocks = Blocks::new(grammar.puzzle.disks());
+        pieces::split(*text, grammar, |piece| blocks.take(piece));
+        let ends_text = at + 1 == reply.parts.len() && *part != Part::Answer { is_closed: true };
+        let (mut blocks, after) = blocks.finish(ends_text);
+        if *part != Part::Thinking
+            && (!blocks.is_empty() || after.retracts || after.promises_answer)
+        {
+            afterword = after;
+        }
+        if blocks.is_empty()
+            && *part == (Part::Answer { is_closed: true })
+            && text.rest.trim() != "..."
+        {
+            let mut empty = blocks::Block::default();
+            (empty.lines, empty.list.flaw) = ((text.line, text.line), Some(Cause::NoMoves.into()));
+            blocks.push(empty);
+        }
+        candidates.extend(candidates::from_blocks(
+            blocks,
+            *part,
+            &Binder { names: &grammar.names, puzzle: grammar.puzzle, options },
+        ));
+    }
+
+    let open: Vec<usize> =
+        (0..candidates.len()).filter(|at| candidates[*at].part != Part::Thinking).collect();
+    let entrants: Vec<_> = open.iter().map(|at| candidates[*at].entrant).collect();
+    let mut budget = COMPARISONS;
+    let choice = choose(&entrants, |later, earlier| {
+        repeats(&candidates[open[later]], &candidates[open[earlier]], &mut budget)
+    });
+    let answer = match (reply.error, choice) {
+        (Some(error), _) => Err(error),
+        (_, Choice::Nothing) => Err(Cause::NoMoves.into()),
+        (_, Choice::Ambiguous(one, other)) => {
+            let [one, other] = [one, other].map(|at| candidates[open[at]].lines);
+            let detail = format!(
+                "the answer may be the list at {} or that at {}, and they end differently",
+                span(one.0, one.1),
+                span(other.0, other.1)
+            );
+            Err(Cause::Ambiguous.at(other.0).saying(detail))
+        }
+        (_, Choice::One(at))
+            if entrants[at].claim != Claim::Tagged
+                && entrants[at].ending != Ending::Unreadable
+                && afterword.promises_answer =>
+        {
+            Err(ReadError::from(Cause::NoMoves)
+                .saying("the text announces an answer after its last list, but no moves follow"))
+        }
+        (_, Choice::One(at))
+            if afterword.retracts
+                && entrants[at].ending == Ending::Solved
+                && entrants[at].claim != Claim::Tagged =>
+        {
+            Err(Cause::Ambiguous
+                .at(candidates[open[at]].lines.0)
+                .saying("the reply seems to take this list back, and gives no other"))
+        }
+        (_, Choice::One(at)) => Ok(open[at]),
+    };
+
+    let found = |(at, candidate): (usize, &Candidate)| Found {
+        list: candidate.list.clone(),
+        lines: candidate.lines,
+        is_thinking: candidate.part == Part::Thinking,
+        is_answer: answer == Ok(at),
+    };
+    let is_listed = |(at, candidate): &(usize, &Candidate)| {
+        options.all_answers && (candidate.entrant.claim != Claim::Mention || answer == Ok(*at))
+    };
+    let all = candidates.iter().enumerate().filter(is_listed).map(found).collect();
+    let answer = answer.map_or_else(BoundList::from, |at| {
+        let Candidate { mut list, lines, .. } = candidates.swap_remove(at);
+        list.moves.notes.insert(0, format!("judged {}", span(lines.0, lines.1)));
+        list
+    });
+    (answer, all)
+}
+
+/// Whether `later` says nothing that `earlier` has not. Bare pegs match too easily, so unless
+/// their disks are named, the moves must come in a row.
+fn repeats<'c>(later: &'c Candidate, earlier: &'c Candidate, budget: &mut usize) -> bool {
+    let (part, whole) = (later.entries(), earlier.entries());
+    let mut same = |one, other| {
+        *budget = budget.saturating_sub(1);
+        (*budget > 0).then(|| is_same(one, other))
+    };
+    let is_cut = later.list.error.as_ref().is_some_and(|error| error.cause == Cause::CutOff);
+    if part.is_empty()
+        || later.entrant.claim == Claim::Plain && later.list.error.is_some()
+        || is_cut
+    {
+        return false;
+    }
+    // Once the budget is spent, `same` gives nothing, and every search ends at once.
+    let mut differs = |window: &'c [Entry]| {
+        let mut pairs = window.iter().zip(part).map(|(one, other)| same(one, other));
+        pairs.find(|is_same| *is_same != Some(true)).map_or(Some(false), |stop| stop.map(|_| true))
+    };
+    if whole.windows(part.len()).map_while(&mut differs).any(|differs| !differs) {
+        return true;
+    }
+    let is_selection = 2 * part.len() <= whole.len()
+        && (later.entrant.claim != Claim::Plain || part.iter().all(|entry| entry.disk > 0));
+    let mut rest = whole.iter();
+    is_selection
+        && part.iter().all(|wanted| {
+            rest.by_ref().map_while(|entry| same(entry, wanted)).any(|is_same| is_same)
+        })
+}

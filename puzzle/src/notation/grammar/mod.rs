@@ -1,0 +1,332 @@
+//! From one piece of a text to what it says. Each notation has a file of its own.
+
+mod board;
+mod cues;
+mod gym;
+mod learn;
+mod learnt;
+mod pddl;
+mod prose;
+mod remark;
+mod samples;
+mod sentence;
+mod statement;
+mod table;
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use self::learnt::LearntTemplate;
+pub(super) use self::samples::Samples;
+pub(super) use self::sentence::is_same_move;
+pub(super) use self::statement::{Prose, Statement, Suspect};
+use self::table::Header;
+use super::options::{Notation, ReadOptions};
+use super::template::Slots;
+use super::token::{Kind, MOST_TOKENS, Token, balanced, tokenize};
+use super::unreadable::{Cause, ReadError};
+use super::vocabulary::Word;
+use super::written::{Moves, Name, Names, Style, WrittenMove, clamped};
+use crate::puzzle::Puzzle;
+
+/// A long solution repeats a few hundred lines, so each is read once.
+const REMEMBERED: usize = 4096;
+
+/// A piece's statement, and whether it may be only the first line of one.
+#[derive(Debug)]
+pub(super) struct Parsed {
+    pub statement: Statement,
+    pub is_board_row: bool,
+}
+
+/// What the lines above say of the rows to come.
+#[derive(Default)]
+enum Table {
+    #[default]
+    None,
+    Moves(Header),
+    Figures,
+}
+
+pub(super) struct Grammar<'a> {
+    pub puzzle: &'a Puzzle,
+    options: &'a ReadOptions,
+    peg_names: Vec<String>,
+    pub names: Names,
+    templates: Vec<LearntTemplate>,
+    table: Table,
+    /// Rises whenever `table` changes, since a row means something else under another header.
+    table_count: u32,
+    remembered: HashMap<&'a str, (u32, Rc<Parsed>)>,
+}
+
+impl<'a> Grammar<'a> {
+    pub fn new(puzzle: &'a Puzzle, options: &'a ReadOptions) -> Self {
+        Self {
+            puzzle,
+            options,
+            peg_names: options.plain_peg_names(),
+            names: Names::default(),
+            templates: Vec::new(),
+            table: Table::None,
+            table_count: 0,
+            remembered: HashMap::default(),
+        }
+    }
+
+    /// Whether the caller has said how moves are written, so that there is nothing to learn.
+    pub fn is_given(&self) -> bool {
+        self.options.template.is_some() || self.options.notation != Notation::Auto
+    }
+
+    /// Learns templates from `samples`, and goes back to the top of the text.
+    pub fn learn(&mut self, samples: Samples<'a>) {
+        self.templates = samples.templates(self.puzzle, &self.peg_names);
+        self.set_table(Table::None);
+    }
+
+    pub fn tokens(&self, text: &'a str) -> Vec<Token<'a>> {
+        tokenize(text, &self.peg_names)
+    }
+
+    #[inline]
+    pub fn parse(&mut self, text: &'a str) -> Rc<Parsed> {
+        match self.remembered.get(text) {
+            Some((table, parsed)) if *table == self.table_count => Rc::clone(parsed),
+            _ => self.parse_anew(text),
+        }
+    }
+
+    fn parse_anew(&mut self, text: &'a str) -> Rc<Parsed> {
+        let tokens = self.tokens(text);
+        let parsed = Rc::new(Parsed {
+            statement: self.statement(text, &tokens),
+            is_board_row: board::is_row(&tokens),
+        });
+        if self.remembered.len() >= REMEMBERED {
+            self.remembered.clear();
+        }
+        self.remembered.insert(text, (self.table_count, Rc::clone(&parsed)));
+        parsed
+    }
+
+    /// Takes note of a piece that is now part of the text, for the sake of the rows after it.
+    #[inline]
+    pub fn pass(&mut self, text: &'a str, statement: &Statement) {
+        match statement {
+            Statement::Header(header) => self.set_table(Table::Moves(header.clone())),
+            Statement::Prose(_)
+                if text.contains('|') && table::heads_figures(text, &self.tokens(text)) =>
+            {
+                self.set_table(Table::Figures)
+            }
+            Statement::Prose(_) | Statement::Fence
+                if !matches!(self.table, Table::None) && !text.contains('|') =>
+            {
+                self.set_table(Table::None)
+            }
+            _ => {}
+        }
+    }
+
+    fn set_table(&mut self, table: Table) {
+        (self.table, self.table_count) = (table, self.table_count.wrapping_add(1));
+    }
+
+    /// Moves typed as one line, where every bare number is a peg.
+    pub fn typed(&mut self, line: &'a str) -> Result<Moves, Cause> {
+        sentence::read(&cues::find(&self.tokens(line)), true, &mut self.names)
+    }
+
+    /// The move of a line that could be a header too.
+    pub fn as_move(&mut self, line: &'a str) -> Option<Moves> {
+        sentence::read(&cues::find(&self.tokens(line)), false, &mut self.names).ok()
+    }
+
+    fn statement(&mut self, text: &str, tokens: &[Token]) -> Statement {
+        let start = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+        if tokens.len() > MOST_TOKENS {
+            return Statement::Broken(Moves::default(), Cause::LineTooLong.into());
+        }
+        if start.strip_prefix("```").is_some_and(|language| {
+            language.trim().chars().all(|c| c.is_alphanumeric() || c == '`')
+        }) {
+            return Statement::Fence;
+        }
+        if let Some(statement) = self.by_option(text, tokens) {
+            return statement;
+        }
+        if !self.is_given() {
+            if let Some(header) = Header::read(text) {
+                return Statement::Header(header);
+            }
+            if let Some(statement) = self.table_row(text, tokens) {
+                return statement;
+            }
+        }
+        if tokens
+            .iter()
+            .all(|token| token.is_sign() && !matches!(token.kind, Kind::Ellipsis | Kind::Open('[')))
+        {
+            return self.comment(start);
+        }
+        let statement = self.with_board(tokens);
+        match statement {
+            Statement::Moves(_) if self.is_given() => {
+                let error = ReadError::from(Cause::UnknownNotation)
+                    .saying("this is a move, but not in the notation that was asked for");
+                Statement::Suspect(Suspect { gists: Vec::new(), error })
+            }
+            _ => statement,
+        }
+    }
+
+    /// A comment may still stand for a gap, and a Markdown heading may hold a numbered move.
+    fn comment(&mut self, start: &str) -> Statement {
+        let tokens = tokenize(start.trim_start_matches(['#', '/']), &self.peg_names);
+        if !start.starts_with(['#', '/']) || tokens.is_empty() {
+            return Statement::Blank;
+        }
+        match self.with_board(&tokens) {
+            broken @ Statement::Broken(_, ReadError { cause: Cause::Abbreviated, .. })
+                if tokens[0].kind == Kind::Ellipsis =>
+            {
+                broken
+            }
+            label @ Statement::Label(_) if start.starts_with("##") => label,
+            Statement::Moves(found)
+                if start.starts_with("##")
+                    && found.moves[0].number.is_some()
+                    && !self.is_given() =>
+            {
+                Statement::Moves(found)
+            }
+            _ => Statement::Blank,
+        }
+    }
+
+    fn by_option(&mut self, text: &str, tokens: &[Token]) -> Option<Statement> {
+        if let Some(template) = &self.options.template {
+            return Some(Statement::Moves(self.in_slots(template.slots(text)?)?));
+        }
+        Some(match self.options.notation {
+            Notation::Auto => return None,
+            Notation::GymActions => {
+                match gym::actions(&gym::numbers(tokens)?, self.puzzle.pegs()) {
+                    (moves, Some(error)) => Statement::Broken(moves, error),
+                    (moves, None) => Statement::Moves(moves),
+                }
+            }
+            Notation::GymStates => match gym::state(&gym::numbers(tokens)?, self.puzzle) {
+                Ok(board) => Statement::Board { board, states_task: false },
+                Err(error) => Statement::Broken(Moves::default(), error),
+            },
+        })
+    }
+
+    /// A slot holds one value, perhaps behind a prefix, as in `T1` or `the left peg`.
+    fn in_slots(&mut self, slots: Slots) -> Option<Moves> {
+        let mut peg = |text: &str| {
+            let mut tokens = tokenize(text, &self.peg_names);
+            tokens
+                .retain(|token| !token.is(Word::Peg) && !token.reads("the") || token.text == text);
+            match tokens[..] {
+                [only] if !only.is_sign() => Some(self.names.of(&only)),
+                [prefix, id] if prefix.is_word() && !id.follows_space && !id.is_sign() => {
+                    Some(self.names.of(&id))
+                }
+                _ => None::<Name>,
+            }
+        };
+        let mut written = WrittenMove::between(peg(slots.from)?, peg(slots.to)?);
+        if let Some(disk) = slots.disk {
+            let tokens = tokenize(disk, &[]);
+            let cues = cues::find(&tokens);
+            let [only] = cues.values[..] else { return None };
+            (written.disk, written.size) = (only.number.map(clamped), only.size);
+            if cues.stranger.is_some() || written.disk.is_none() && written.size.is_none() {
+                return None;
+            }
+        }
+        Some(Moves::one(written, Style { has_words: true, ..Style::default() }))
+    }
+
+    fn table_row(&mut self, text: &str, tokens: &[Token]) -> Option<Statement> {
+        let header = match &self.table {
+            Table::Moves(header) if text.contains(char::is_alphanumeric) => header,
+            Table::Figures if text.contains('|') => {
+                return Some(Statement::Prose(prose::describe(tokens, &cues::find(tokens))));
+            }
+            _ => return None,
+        };
+        let row = header.cells(text).and_then(|cells| {
+            let row = header.row(&cells, &self.peg_names);
+            let mut found =
+                sentence::read(&cues::find(&row.tokens), false, &mut self.names).ok()?;
+            let boards = row
+                .notes
+                .iter()
+                .filter_map(|note| board::at_end(note, self.puzzle.pegs(), &mut self.names));
+            found.board = boards.last().map(|(_, board)| board);
+            Some(match row.notes.iter().flatten().find(|token| token.is(Word::Denial)) {
+                Some(_) => Statement::Broken(
+                    Moves::default(),
+                    ReadError::from(Cause::Unclear).saying("a cell of this row denies its move"),
+                ),
+                None => Statement::Moves(found),
+            })
+        });
+        row.or_else(|| match self.with_board(tokens) {
+            Statement::Moves(Moves { style: Style { has_words: false, .. }, .. })
+            | Statement::Broken(_, ReadError { cause: Cause::HalfMove, .. }) => {
+                Some(Statement::Broken(Moves::default(), Cause::RaggedRow.into()))
+            }
+            _ => None,
+        })
+    }
+
+    /// A board at the end of a line is taken off first, so that it is never read as moves.
+    fn with_board(&mut self, tokens: &[Token]) -> Statement {
+        let Some((start, board)) = board::at_end(tokens, self.puzzle.pegs(), &mut self.names)
+        else {
+            return self.moves(tokens);
+        };
+        let lead = balanced(&tokens[..start]);
+        let prose = prose::describe(&tokens[..start], &cues::find(lead));
+        match self.moves(lead) {
+            Statement::Moves(found) => Statement::Moves(Moves { board: Some(board), ..found }),
+            Statement::Prose(_) | Statement::Label(_) | Statement::Blank if prose.denies => {
+                Statement::Prose(prose)
+            }
+            Statement::Prose(_) | Statement::Label(_) | Statement::Blank => {
+                Statement::Board { board, states_task: prose.states_task }
+            }
+            other => other,
+        }
+    }
+
+    fn moves(&mut self, tokens: &[Token]) -> Statement {
+        if let Some(found) =
+            self.templates.iter().find_map(|template| template.read(tokens, &mut self.names))
+        {
+            return Statement::Moves(found);
+        }
+        if let Some(found) = pddl::read(tokens, &mut self.names) {
+            return Statement::Moves(found);
+        }
+        let cues = cues::find(tokens);
+        let cause = match sentence::read(&cues, false, &mut self.names) {
+            Ok(found) => return Statement::Moves(found),
+            Err(cause) => cause,
+        };
+        let dots = tokens.iter().position(|token| token.kind == Kind::Ellipsis);
+        let before = dots.and_then(|dots| {
+            sentence::read(&cues::find(balanced(&tokens[..dots])), false, &mut self.names).ok()
+        });
+        if before.is_some() || prose::is_omission(tokens) {
+            return Statement::Broken(before.unwrap_or_default(), Cause::Abbreviated.into());
+        }
+        prose::classify(tokens, &cues, cause, &self.templates, &mut self.names)
+    }
+}

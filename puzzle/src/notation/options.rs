@@ -1,0 +1,169 @@
+//! What a caller can say about a text.
+
+use super::lines::normalized;
+use super::template::Template;
+use crate::puzzle::Puzzle;
+use crate::rules::Rules;
+use crate::text::excerpt;
+
+const LONGEST_PEG_NAME: usize = 100;
+
+/// The number of the first peg.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PegBase {
+    /// Peg 0 is A.
+    Zero,
+    /// Peg 1 is A.
+    One,
+}
+
+impl PegBase {
+    /// The base whose first peg has this number.
+    pub fn from_number(number: u32) -> Option<Self> {
+        match number {
+            0 => Some(Self::Zero),
+            1 => Some(Self::One),
+            _ => None,
+        }
+    }
+}
+
+/// How a text numbers its disks.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantNames,
+)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[non_exhaustive]
+pub enum DiskNumbers {
+    /// Disk 1 is the smallest.
+    #[default]
+    #[strum(serialize = "from-1")]
+    FromOne,
+    /// Disk 0 is the smallest.
+    #[strum(serialize = "from-0")]
+    FromZero,
+    /// Disk 1 is the largest.
+    LargestFirst,
+    /// Each move takes whichever disk is on top.
+    Ignore,
+}
+
+/// A notation that cannot be recognised by looking.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantNames,
+)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[non_exhaustive]
+pub enum Notation {
+    /// Any of those that can.
+    #[default]
+    Auto,
+    /// Each number is a pair of pegs: 0 is AB, then AC, BA, BC, CA and CB.
+    GymActions,
+    /// Each row holds every disk's peg from 0, smallest disk first.
+    GymStates,
+}
+
+/// The options of [`read`](super::read). [`ReadOptions`] has these and more.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// How numbered pegs count. By default the list itself shows it.
+    pub peg_base: Option<PegBase>,
+    /// The text is free prose: find its final answer and read only that.
+    pub extract: bool,
+}
+
+/// How to read a text. Start from the default, and set fields.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// How numbered pegs count. By default the list itself shows it.
+    pub peg_base: Option<PegBase>,
+    /// The pegs' names, from left to right. Empty: the reader knows the names.
+    pub peg_names: Vec<String>,
+    /// A tower on any peg but the first one solves the puzzle.
+    pub to_any: bool,
+    /// How the text numbers its disks.
+    pub disk_numbers: DiskNumbers,
+    /// The one sentence that every move is written in.
+    pub template: Option<Template>,
+    /// A notation that cannot be recognised.
+    pub notation: Notation,
+    /// The text is free prose: find its final answer and read only that.
+    pub extract: bool,
+    /// With `extract`, only what follows the last occurrence of this counts.
+    pub answer_after: Option<String>,
+    /// With `extract`, also judge every other list in the text.
+    pub all_answers: bool,
+}
+
+/// Options that do not fit each other, or the puzzle.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message describes its variant")]
+pub enum OptionsError {
+    #[error("peg_names has {names} names, but the puzzle has {pegs} pegs")]
+    PegNameCount { names: usize, pegs: u8 },
+    #[error("peg_names must differ, and have 1 to 100 bytes each; \"{0}\" does not")]
+    BadPegName(String),
+    #[error("a goal on any peg needs classic rules, not {0}")]
+    AnyGoalNeedsClassic(Rules),
+    #[error("give either template or notation, not both")]
+    TemplateAndNotation,
+    #[error("{0} works only together with extract")]
+    NeedsExtract(&'static str),
+}
+
+impl ReadOptions {
+    /// Checks that the options fit each other and `puzzle`.
+    pub fn check(&self, puzzle: &Puzzle) -> Result<(), OptionsError> {
+        let (names, pegs) = (self.peg_names.len(), puzzle.pegs());
+        if names != 0 && names != usize::from(pegs) {
+            return Err(OptionsError::PegNameCount { names, pegs });
+        }
+        let plain = self.plain_peg_names();
+        for (at, name) in plain.iter().enumerate() {
+            if !(1..=LONGEST_PEG_NAME).contains(&name.len()) || plain[..at].contains(name) {
+                return Err(OptionsError::BadPegName(excerpt(&self.peg_names[at])));
+            }
+        }
+        if self.to_any && puzzle.rules() != Rules::Classic {
+            return Err(OptionsError::AnyGoalNeedsClassic(puzzle.rules()));
+        }
+        if self.template.is_some() && self.notation != Notation::Auto {
+            return Err(OptionsError::TemplateAndNotation);
+        }
+        match (self.extract, &self.answer_after, self.all_answers) {
+            (false, Some(_), _) => Err(OptionsError::NeedsExtract("answer_after")),
+            (false, _, true) => Err(OptionsError::NeedsExtract("all_answers")),
+            _ => Ok(()),
+        }
+    }
+
+    /// The names as the reader compares them.
+    pub(super) fn plain_peg_names(&self) -> Vec<String> {
+        self.peg_names.iter().map(|name| normalized(name).trim().to_lowercase()).collect()
+    }
+}
+
+impl From<Options> for ReadOptions {
+    fn from(Options { peg_base, extract }: Options) -> Self {
+        Self { peg_base, extract, ..Self::default() }
+    }
+}

@@ -1,0 +1,30 @@
+//! Whether a run of numbers counts steps, or names disks.
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Series {
+    pub count: usize,
+    pub last: u32,
+    rises: usize,
+    /// The last number before the series first fails to go up by one, and the line where it does.
+    pub breaks_after: Option<(u32, u32)>,
+}
+
+impl Series {
+    pub fn push(&mut self, number: u32, line: u32) {
+        if self.count > 0 {
+            self.rises += usize::from(number > self.last);
+            if Some(number) != self.last.checked_add(1) {
+                self.breaks_after.get_or_insert((self.last, line));
+            }
+        }
+        (self.count, self.last) = (self.count + 1, number);
+    }
+
+    /// Disk 1 moves again and again, so a series of disks falls about as often as it rises.
+    pub fn counts_steps(&self, disks: u8) -> bool {
+        let outgrows_disks = self
+            .breaks_after
+            .is_some_and(|(last, _)| last > disks.max(2).into() && self.rises >= disks.into());
+        self.count >= 3 && (3 * self.rises > 2 * (self.count - 1) || outgrows_disks)
+    }
+}

@@ -1,0 +1,159 @@
+//! Moves and boards as a text writes them, before their names mean pegs and disks.
+
+use foldhash::HashMap;
+
+use super::token::Token;
+use super::vocabulary::Size;
+
+/// What a text calls a peg.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Name {
+    /// 255 stands for every larger number too.
+    Number(u8),
+    /// A letter or a word, by its place in [`Names`].
+    Word(u8),
+    /// In PDDL: the peg that holds this disk.
+    Under(u8),
+    /// The peg with this index, whatever the text calls the pegs.
+    Index(u8),
+}
+
+/// A number in one byte. No disk or peg has a number near the largest.
+pub(super) fn clamped(number: u32) -> u8 {
+    u8::try_from(number).unwrap_or(u8::MAX)
+}
+
+/// The letters and words that name pegs in one text, each as it was first written.
+#[derive(Debug, Default)]
+pub(super) struct Names {
+    texts: Vec<String>,
+    places: HashMap<String, u8>,
+}
+
+impl Names {
+    pub fn word(&mut self, text: &str) -> Name {
+        let key = text.to_lowercase();
+        if let Some(place) = self.places.get(&key) {
+            return Name::Word(*place);
+        }
+        let place = clamped(self.texts.len() as u32);
+        if place < u8::MAX {
+            self.texts.push(text.to_owned());
+            self.places.insert(key, place);
+        }
+        Name::Word(place)
+    }
+
+    pub fn of(&mut self, token: &Token) -> Name {
+        token.number().map_or_else(|| self.word(token.text), |number| Name::Number(clamped(number)))
+    }
+
+    pub fn text(&self, name: Name) -> String {
+        match name {
+            Name::Word(place) => {
+                self.texts.get(usize::from(place)).map_or("…", String::as_str).into()
+            }
+            Name::Number(number) | Name::Under(number) | Name::Index(number) => number.to_string(),
+        }
+    }
+}
+
+/// One move. It is small, since a file may hold hundreds of millions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct WrittenMove {
+    pub line: u32,
+    pub from: Name,
+    pub to: Name,
+    pub disk: Option<u8>,
+    pub size: Option<Size>,
+    /// No word says that `disk` is a disk. The whole list shows whether it is a step instead.
+    pub disk_may_be_step: bool,
+}
+
+impl WrittenMove {
+    pub fn between(from: Name, to: Name) -> Self {
+        Self { line: 0, from, to, disk: None, size: None, disk_may_be_step: false }
+    }
+}
+
+/// The disks of one peg, in the order of writing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Stack {
+    pub peg: Option<Name>,
+    pub disks: Vec<u8>,
+}
+
+/// A printed board, or some of its pegs.
+pub(super) type Board = Vec<Stack>;
+
+/// How a text says which peg is the source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Order {
+    /// By a known word, an arrow or a header.
+    #[default]
+    Stated,
+    /// By a bare pair or triple, in which the source comes first by custom.
+    Customary,
+    /// By words that the reader does not know.
+    Assumed,
+}
+
+/// How sure it is that a list's disk numbers are disks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum DiskSlot {
+    #[default]
+    Stated,
+    /// It is the only other number that varies.
+    Assumed,
+    /// It never varies, so it may be part of the sentence.
+    Constant,
+}
+
+/// How a move is written, apart from its values.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Style {
+    /// Equal for moves that are written alike.
+    pub fingerprint: u64,
+    pub order: Order,
+    pub disk_slot: DiskSlot,
+    /// How many numbers there are, if the move is nothing but numbers.
+    pub row_width: Option<u8>,
+    /// Three numbers in brackets, whose pegs count from 0 by custom.
+    pub is_triple: bool,
+    pub has_words: bool,
+    /// Read by a template that was learnt from the text.
+    pub is_learnt: bool,
+    /// Two numbers that could be a disk and its target, as in `move 1 to 3`.
+    pub source_may_be_disk: bool,
+}
+
+/// A move with the number that stands beside it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct NumberedMove {
+    pub written: WrittenMove,
+    /// The step, or else the number that may be one.
+    pub number: Option<u32>,
+    /// The number is followed by a colon, as a step often is and a disk seldom.
+    pub has_colon: bool,
+}
+
+impl From<WrittenMove> for NumberedMove {
+    fn from(written: WrittenMove) -> Self {
+        Self { written, number: None, has_colon: false }
+    }
+}
+
+/// The moves of one line, or of one element of a bracket list.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Moves {
+    pub moves: Vec<NumberedMove>,
+    pub style: Style,
+    /// The board that is printed after them.
+    pub board: Option<Board>,
+}
+
+impl Moves {
+    pub fn one(written: impl Into<NumberedMove>, style: Style) -> Self {
+        Self { moves: vec![written.into()], style, board: None }
+    }
+}
