@@ -18,6 +18,17 @@ pub enum Outcome {
     Illegal,
 }
 
+impl Outcome {
+    /// The name in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Solved => "solved",
+            Self::Unfinished => "unfinished",
+            Self::Illegal => "illegal",
+        }
+    }
+}
+
 /// What a [`Checker`] found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {

@@ -18,13 +18,16 @@
 //! ```
 
 mod check;
+pub mod grade;
 pub mod notation;
 mod piece;
 mod position;
 mod puzzle;
+pub mod record;
 mod referee;
 mod rules;
 mod scramble;
+mod settings;
 mod solve;
 mod spec;
 pub mod text;
@@ -35,6 +38,7 @@ pub use position::{Position, PositionError};
 pub use puzzle::Puzzle;
 pub use referee::{Attempt, Reason, Refusal, State};
 pub use rules::Rules;
+pub use settings::{Settings, SettingsError};
 pub use solve::{
     Algorithm, Certainty, Distance, Guide, Moves, Solution, SolveError, Tables, TooLarge,
 };

@@ -58,7 +58,8 @@ impl From<Move> for Attempt {
 }
 
 /// Why a move is refused. The first that applies is given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Reason {
     /// The session is at its goal.
     AlreadySolved,
@@ -96,10 +97,7 @@ pub enum Refusal {
     RouteForbidden { rules: Rules, from: Peg, to: Peg },
     #[error("disk {disk} cannot go on disk {top}, which is smaller (peg {peg})")]
     LargerOnSmaller { disk: Disk, top: Disk, peg: Peg },
-    #[error(
-        "disk {} cannot go straight back from {} to {} (--allow-reverse switches this rule off)",
-        .0.disk, .0.from, .0.to
-    )]
+    #[error("disk {} cannot go straight back from {} to {}", .0.disk, .0.from, .0.to)]
     ReversesLastMove(Move),
 }
 

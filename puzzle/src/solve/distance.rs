@@ -1,7 +1,8 @@
 //! How far a goal is, and how sure that is.
 
 /// How far a count can be trusted, ordered from most to least.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Certainty {
     /// Proven.
     Exact,

@@ -36,6 +36,11 @@ impl Guide {
         Self::new(*puzzle, None)
     }
 
+    /// A guide for a puzzle of the same size, which may have another start and goal.
+    pub(crate) fn for_puzzle(&self, puzzle: &Puzzle) -> Self {
+        Self::new(*puzzle, self.table.clone())
+    }
+
     /// The puzzle that this guides.
     pub fn puzzle(&self) -> &Puzzle {
         &self.puzzle

@@ -2,9 +2,12 @@
 
 mod check;
 mod extract;
+mod grade;
 mod notation;
+mod programs;
 mod properties;
 mod published;
+mod random_templates;
 mod referee;
 mod search;
 mod spec;

@@ -28,7 +28,7 @@ fn the_first_reason_that_applies_is_given() {
     assert_refused(Adjacent, "AB BC", named(2, 1, 3), RouteForbidden, "adjacent rules have no step from A to C: go by way of B");
     assert_refused(Cyclic, "AB", named(1, 2, 1), RouteForbidden, "cyclic rules have no step from B to A: go by way of C");
     assert_refused(Classic, "AB", named(2, 1, 2), LargerOnSmaller, "disk 2 cannot go on disk 1, which is smaller (peg B)");
-    assert_refused(Classic, "AB", named(1, 2, 1), ReversesLastMove, "disk 1 cannot go straight back from B to A (--allow-reverse switches this rule off)");
+    assert_refused(Classic, "AB", named(1, 2, 1), ReversesLastMove, "disk 1 cannot go straight back from B to A");
 }
 
 #[test]

@@ -1,0 +1,80 @@
+//! A grade as JSON. Scripts depend on these names: add keys, and never change one.
+
+use serde::{Serialize, Serializer};
+
+use super::judgement::{Judgement, RefusedMove};
+use super::suggestion::Suggestion;
+use super::verdict::{Candidate, Grade};
+use crate::solve::Certainty;
+
+/// Counts that can pass 64 bits are decimal strings.
+#[derive(Serialize)]
+struct Judged<'a> {
+    outcome: &'static str,
+    accepted: u64,
+    refusal: Option<&'a RefusedMove>,
+    position: Option<String>,
+    optimal: Option<String>,
+    optimal_certainty: Certainty,
+    remaining: Option<String>,
+    certainty: Certainty,
+    first_detour: Option<u64>,
+}
+
+impl<'a> From<&'a Judgement> for Judged<'a> {
+    fn from(judged: &'a Judgement) -> Self {
+        Self {
+            outcome: judged.outcome.name(),
+            accepted: judged.accepted,
+            refusal: judged.refusal.as_ref(),
+            position: Some(judged.position.to_string()),
+            optimal: judged.optimal.map(|moves| moves.to_string()),
+            optimal_certainty: judged.optimal_certainty,
+            remaining: judged.remaining.map(|moves| moves.to_string()),
+            certainty: judged.certainty,
+            first_detour: judged.first_detour,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Graded<'a> {
+    #[serde(flatten)]
+    judged: Judged<'a>,
+    notes: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+    cause: Option<&'static str>,
+    partial: Option<Judged<'a>>,
+    first_wrong_board: Option<u64>,
+    suggestions: &'a [Suggestion],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    candidates: Option<&'a [Candidate]>,
+}
+
+impl Serialize for Grade {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let unreadable = |_| Judged {
+            outcome: self.outcome_name(),
+            accepted: 0,
+            refusal: None,
+            position: None,
+            optimal: self.optimal.map(|moves| moves.to_string()),
+            optimal_certainty: self.optimal_certainty,
+            remaining: None,
+            certainty: Certainty::Unknown,
+            first_detour: None,
+        };
+        let graded = Graded {
+            judged: self.result.as_ref().map_or_else(unreadable, Judged::from),
+            notes: &self.notes,
+            error: self.result.as_ref().err().map(ToString::to_string),
+            cause: self.cause().map(|cause| cause.name()),
+            partial: self.partial.as_ref().map(Judged::from),
+            first_wrong_board: self.first_wrong_board,
+            suggestions: &self.suggestions,
+            candidates: self.candidates.as_deref(),
+        };
+        graded.serialize(serializer)
+    }
+}

@@ -1,0 +1,148 @@
+//! A text that has been read, and waits for the referee.
+
+use std::sync::Arc;
+
+use super::judgement::Judgement;
+use super::suggestion::{self, Suggestion};
+use super::verdict::{Candidate, Grade};
+use crate::notation::{self, BoundList, Cause, MoveList, OptionsError, ReadError, ReadOptions};
+use crate::piece::Peg;
+use crate::position::Position;
+use crate::puzzle::Puzzle;
+
+/// The most lists that a grade reports as candidates. It keeps the last.
+pub const MOST_CANDIDATES: usize = 1000;
+
+/// The lists of a text. Judge each of its [`questions`](Self::questions), then
+/// [`conclude`](Self::conclude).
+#[derive(Debug)]
+pub struct Reading {
+    puzzle: Puzzle,
+    /// The puzzle once for each goal that would do.
+    goals: Vec<Puzzle>,
+    answer: List,
+    candidates: Option<Vec<(List, Candidate)>>,
+    suggestions: Vec<Suggestion>,
+    notes: Vec<String>,
+}
+
+#[derive(Debug)]
+struct List {
+    moves: Arc<MoveList>,
+    error: Option<ReadError>,
+    first_wrong_board: Option<u64>,
+}
+
+impl From<BoundList> for List {
+    fn from(BoundList { moves, error, first_wrong_board }: BoundList) -> Self {
+        Self { moves: Arc::new(moves), error, first_wrong_board }
+    }
+}
+
+impl Reading {
+    /// Reads `text`. It fails only if the options do not fit the puzzle.
+    pub fn new(puzzle: &Puzzle, text: &str, options: &ReadOptions) -> Result<Self, OptionsError> {
+        options.check(puzzle)?;
+        let (answer, mut all) = notation::read_lists(text, puzzle, options);
+        let left_out = all.drain(..all.len().saturating_sub(MOST_CANDIDATES)).len();
+        let candidates = all.into_iter().map(|found| {
+            let grade = Grade::unread(None, Cause::NoMoves.into());
+            (
+                found.list.into(),
+                Candidate {
+                    grade,
+                    lines: found.lines,
+                    thinking: found.is_thinking,
+                    chosen: found.is_answer,
+                },
+            )
+        });
+        Ok(Self {
+            goals: goals(puzzle, options.to_any),
+            suggestions: suggestion::find(puzzle, text, options, &answer),
+            candidates: options.all_answers.then(|| candidates.collect()),
+            notes: Vec::from_iter(
+                (left_out > 0)
+                    .then(|| format!("left the first {left_out} lists out of the candidates")),
+            ),
+            ..Self::failed(puzzle, answer)
+        })
+    }
+
+    /// A text that could not be had at all. Its grade still says how many moves are needed.
+    pub fn unread(puzzle: &Puzzle, error: ReadError) -> Self {
+        Self::failed(puzzle, error.into())
+    }
+
+    fn failed(puzzle: &Puzzle, answer: BoundList) -> Self {
+        Self {
+            puzzle: *puzzle,
+            goals: vec![*puzzle],
+            answer: answer.into(),
+            candidates: None,
+            suggestions: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// The moves of the answer or, if it is unreadable, those before the trouble.
+    pub fn moves(&self) -> &Arc<MoveList> {
+        &self.answer.moves
+    }
+
+    /// What the referee has to judge.
+    pub fn questions(&self) -> impl Iterator<Item = (&Puzzle, &Arc<MoveList>)> {
+        let lists = std::iter::once(&self.answer)
+            .chain(self.candidates.iter().flatten().map(|(list, _)| list));
+        lists.flat_map(|list| self.goals.iter().map(move |goal| (goal, &list.moves)))
+    }
+
+    /// The grade, from the judgement of each question, in order.
+    pub fn conclude(&self, judgements: Vec<Judgement>) -> Grade {
+        let mut judgements = judgements.into_iter();
+        let mut grade = |list: &List| {
+            let judged = Judgement::of_nearest(
+                judgements.by_ref().take(self.goals.len()).collect(),
+                &list.moves,
+            );
+            list.grade(self.puzzle, judged)
+        };
+        let mut answer = grade(&self.answer);
+        answer.candidates = self.candidates.as_ref().map(|all| {
+            all.iter()
+                .map(|(list, candidate)| Candidate { grade: grade(list), ..candidate.clone() })
+                .collect()
+        });
+        answer.notes.extend_from_slice(&self.notes);
+        Grade { suggestions: self.suggestions.clone(), ..answer }
+    }
+}
+
+impl List {
+    fn grade(&self, puzzle: Puzzle, judged: Option<Judgement>) -> Grade {
+        let unread =
+            Grade::unread(Some(puzzle), self.error.clone().unwrap_or(Cause::NoMoves.into()));
+        let Some(judged) = judged else { return unread };
+        let known = Grade {
+            optimal: judged.optimal,
+            optimal_certainty: judged.optimal_certainty,
+            first_detour_line: judged.first_detour.and_then(|index| self.moves.line_of(index)),
+            first_wrong_board: self.first_wrong_board,
+            ..unread
+        };
+        match self.error {
+            Some(_) => {
+                Grade { partial: (self.moves.attempts().len() > 0).then_some(judged), ..known }
+            }
+            None => Grade { result: Ok(judged), notes: self.moves.notes().to_vec(), ..known },
+        }
+    }
+}
+
+fn goals(puzzle: &Puzzle, to_any: bool) -> Vec<Puzzle> {
+    let others =
+        Peg::all(puzzle.pegs()).rev().filter(|peg| Some(*peg) != puzzle.start().tower_peg());
+    let toward =
+        |peg| Puzzle { goal: Position::tower(puzzle.pegs(), puzzle.disks(), peg), ..*puzzle };
+    if to_any { others.map(toward).collect() } else { vec![*puzzle] }
+}
