@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use hanoi_puzzle::Algorithm;
-use hanoi_puzzle::notation::{self, PegBase};
+use hanoi_puzzle::notation;
 
 use crate::puzzle_args::PuzzleArgs;
+use crate::reader_args::ReaderArgs;
 
 pub const DEFAULT_SERVER: &str = "127.0.0.1:50051";
 
@@ -148,9 +149,8 @@ pub struct Move {
     /// Play only if the session is at this revision
     #[arg(long, value_name = "R")]
     pub expect_revision: Option<u64>,
-    /// The number of the first peg [default: 1 in arguments; in a file, what its moves show]
-    #[arg(long, value_name = "0|1", value_parser = peg_base)]
-    pub peg_base: Option<PegBase>,
+    #[command(flatten)]
+    pub reader: ReaderArgs,
 }
 
 #[derive(Args, Debug)]
@@ -212,15 +212,17 @@ pub struct Check {
     /// Lists of moves; - is standard input
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
-    /// The text is free prose, such as a language model's reply: judge its final answer
-    #[arg(long)]
-    pub extract: bool,
     /// Each line is a JSON record with a "text", and any flags to override
     #[arg(long)]
     pub batch: bool,
-    /// The number of the first peg [default: what the moves show]
-    #[arg(long, value_name = "0|1", value_parser = peg_base)]
-    pub peg_base: Option<PegBase>,
+    /// With --extract, also judge every other list in the text, thinking included
+    #[arg(long)]
+    pub all_answers: bool,
+    /// Exit with 1 if a solution is longer than the shortest
+    #[arg(long)]
+    pub require_shortest: bool,
+    #[command(flatten)]
+    pub reader: ReaderArgs,
     #[command(flatten)]
     pub puzzle: PuzzleArgs,
 }
@@ -267,8 +269,4 @@ fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
             .find(|known| known.name().eq_ignore_ascii_case(&name))
             .unwrap_or_default()
     })
-}
-
-pub fn peg_base(text: &str) -> Result<PegBase, &'static str> {
-    text.parse().ok().and_then(PegBase::from_number).ok_or("the first peg is 0 or 1")
 }

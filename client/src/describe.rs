@@ -4,8 +4,8 @@ use hanoi_proto::v1::{self, Certainty, SessionStatus};
 use hanoi_puzzle::Puzzle;
 use hanoi_puzzle::text::{counted, escape};
 
-use crate::board;
 use crate::remote::Snapshot;
+use crate::{advice, board};
 
 /// A count that may be missing or only presumed, and never looks surer than it is.
 pub fn count(moves: Option<&str>, certainty: Certainty) -> String {
@@ -85,10 +85,12 @@ pub fn place(index: u64, line: u64) -> String {
 }
 
 pub fn refusal(refusal: &v1::Refusal) -> String {
+    let advised =
+        refusal.reason().try_into().map(|reason| advice::on_refusal(reason, &refusal.message));
     format!(
         "{}: {} [{}]",
         place(refusal.index, refusal.line),
-        escape(&refusal.message),
+        escape(advised.as_ref().unwrap_or(&refusal.message)),
         refusal.reason().name()
     )
 }
@@ -98,15 +100,6 @@ pub fn status(status: SessionStatus) -> &'static str {
         SessionStatus::Solved => "solved",
         SessionStatus::DeadEnd => "dead_end",
         SessionStatus::Playing | SessionStatus::Unspecified => "playing",
-    }
-}
-
-pub fn outcome(outcome: v1::Outcome) -> &'static str {
-    match outcome {
-        v1::Outcome::Solved => "solved",
-        v1::Outcome::Unfinished => "unfinished",
-        v1::Outcome::Illegal => "illegal",
-        v1::Outcome::Unreadable | v1::Outcome::Unspecified => "unreadable",
     }
 }
 

@@ -5,22 +5,21 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use hanoi_puzzle::notation::Cause;
+use hanoi_puzzle::notation::{Cause, ReadError, ReadOptions};
 
-pub struct Limit {
+struct Limit {
     bytes: u64,
     refusal: &'static str,
 }
 
-pub const FILE: Limit =
-    Limit { bytes: 1 << 30, refusal: "the file is larger than the limit of 1 GiB" };
-pub const EXTRACTED: Limit =
+const FILE: Limit = Limit { bytes: 1 << 30, refusal: "the file is larger than the limit of 1 GiB" };
+const EXTRACTED: Limit =
     Limit { bytes: 64 << 20, refusal: "the text is larger than the limit of 64 MiB for --extract" };
 const RECORD: Limit =
     Limit { bytes: 64 << 20, refusal: "the record is larger than the limit of 64 MiB" };
 
 /// The bytes of `path`, where `-` is standard input, and their number if it is known.
-pub fn open(path: &Path) -> Result<(Box<dyn Read>, u64), String> {
+pub fn open(path: &Path) -> Result<(Box<dyn Read>, u64), ReadError> {
     if path == Path::new("-") {
         return Ok((Box::new(io::stdin()), 0));
     }
@@ -29,12 +28,17 @@ pub fn open(path: &Path) -> Result<(Box<dyn Read>, u64), String> {
     Ok((Box::new(file), size))
 }
 
-fn unreadable(error: io::Error) -> String {
-    format!("cannot read the file: {error}")
+fn unreadable(error: io::Error) -> ReadError {
+    ReadError::from(Cause::BadFile).saying(format_args!("cannot read the file: {error}"))
 }
 
 /// All the text of `path`: UTF-8, or UTF-16 with a byte order mark.
-pub fn read_text<T>(path: &Path, limit: &Limit, take: impl FnOnce(&str) -> T) -> Result<T, String> {
+pub fn read_text<T>(
+    path: &Path,
+    options: &ReadOptions,
+    take: impl FnOnce(&str) -> T,
+) -> Result<T, ReadError> {
+    let limit = if options.extract { &EXTRACTED } else { &FILE };
     let (reader, size) = open(path)?;
     let mut bytes = Vec::new();
     if size <= limit.bytes {
@@ -42,11 +46,11 @@ pub fn read_text<T>(path: &Path, limit: &Limit, take: impl FnOnce(&str) -> T) ->
         reader.take(limit.bytes + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     }
     if size.max(bytes.len() as u64) > limit.bytes {
-        return Err(limit.refusal.to_owned());
+        return Err(ReadError::from(Cause::BadFile).saying(limit.refusal));
     }
     match encoding_rs::UTF_8.decode(&bytes) {
         (text, _, false) => Ok(take(&text)),
-        (_, _, true) => Err(Cause::NotText.to_string()),
+        (_, _, true) => Err(Cause::NotText.into()),
     }
 }
 
@@ -83,7 +87,7 @@ impl Iterator for Lines {
             Ok(_) => Some(String::from_utf8(line).map_err(|_| Cause::NotText.to_string())),
             Err(error) => {
                 self.reader = None;
-                Some(Err(unreadable(error)))
+                Some(Err(unreadable(error).to_string()))
             }
         }
     }

@@ -1,6 +1,7 @@
 //! What `--json` prints. Scripts depend on these names: add keys, and never change one.
 
 use hanoi_proto::v1;
+use hanoi_puzzle::grade::Grade;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -119,41 +120,11 @@ pub struct Length<'a> {
 
 #[derive(Serialize)]
 pub struct Verdict<'a> {
-    id: &'a RawValue,
-    outcome: &'static str,
-    accepted: u64,
-    refusal: Option<Refusal<'a>>,
-    position: Option<&'a str>,
-    optimal: Option<&'a str>,
-    optimal_certainty: &'static str,
-    remaining: Option<&'a str>,
-    certainty: &'static str,
-    first_detour: Option<u64>,
-    notes: &'a [String],
-    #[serde(skip_serializing_if = "str::is_empty")]
-    error: &'a str,
+    pub id: &'a RawValue,
+    #[serde(flatten)]
+    pub grade: &'a Grade,
     #[serde(skip_serializing_if = "Option::is_none")]
-    meta: Option<&'a RawValue>,
-}
-
-impl<'a> Verdict<'a> {
-    pub fn new(id: &'a RawValue, meta: Option<&'a RawValue>, verdict: &'a v1::Verdict) -> Self {
-        Self {
-            id,
-            outcome: describe::outcome(verdict.outcome()),
-            accepted: verdict.accepted,
-            refusal: verdict.refusal.as_ref().map(Refusal::from),
-            position: Some(verdict.position.as_str()).filter(|position| !position.is_empty()),
-            optimal: verdict.optimal.as_deref(),
-            optimal_certainty: certainty(verdict.optimal_certainty()),
-            remaining: verdict.remaining.as_deref(),
-            certainty: certainty(verdict.certainty()),
-            first_detour: verdict.first_detour,
-            notes: &verdict.notes,
-            error: &verdict.error,
-            meta,
-        }
-    }
+    pub meta: Option<&'a RawValue>,
 }
 
 pub fn certainty(certainty: v1::Certainty) -> &'static str {

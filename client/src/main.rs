@@ -1,5 +1,6 @@
 //! `hanoi`: play, solve and check the Tower of Hanoi, with a Hanoi server as the referee.
 
+mod advice;
 mod args;
 mod board;
 mod commands;
@@ -10,6 +11,7 @@ mod input;
 mod json;
 mod output;
 mod puzzle_args;
+mod reader_args;
 mod remote;
 
 use std::process::ExitCode;

@@ -2,7 +2,9 @@
 
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use hanoi_puzzle::{Peg, Position, Puzzle, Rules, Spec};
+use hanoi_puzzle::{Position, Puzzle, Rules, Settings};
+
+use crate::advice;
 
 #[derive(Args, Clone, Debug, Default)]
 #[group(id = "puzzle")]
@@ -20,7 +22,7 @@ pub struct PuzzleArgs {
     /// The peg of the starting tower: A, 1 or left [default: the first]
     #[arg(long, value_name = "PEG")]
     pub from: Option<String>,
-    /// The peg of the final tower [default: the last, or the first when starting on the last]
+    /// The peg of the final tower; check also takes any [default: the last, or the first when starting on the last]
     #[arg(long, value_name = "PEG")]
     pub to: Option<String>,
     /// Any position to start from: its pegs split by /, each from the bottom up, as in 3,2//1
@@ -48,33 +50,18 @@ fn rules() -> impl TypedValueParser<Value = Rules> {
 }
 
 impl PuzzleArgs {
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        (settings.disks, settings.pegs) = (self.disks, self.pegs);
+        settings.rules = self.rules.unwrap_or_default();
+        (settings.from, settings.to) = (self.from.clone(), self.to.clone());
+        (settings.start, settings.goal) = (self.start.clone(), self.goal.clone());
+        (settings.scramble, settings.allow_reverse) = (self.scramble, self.allow_reverse);
+        settings
+    }
+
     pub fn resolve(&self) -> Result<Puzzle, String> {
-        let position = |role: &str, text: &Option<String>| {
-            let parsed = text.as_deref().map(str::parse::<Position>).transpose();
-            parsed.map_err(|error| format!("the {role} is not a legal position: {error}"))
-        };
-        let (start, goal) = (position("start", &self.start)?, position("goal", &self.goal)?);
-        let pegs = start.or(goal).map(|given| given.pegs().into());
-        let pegs = u8::try_from(self.pegs.or(pegs).unwrap_or(3)).unwrap_or(u8::MAX);
-        let peg = |text: &Option<String>| {
-            text.as_deref()
-                .map(|text| Peg::parse(text, pegs))
-                .transpose()
-                .map_err(|e| e.to_string())
-        };
-        let spec = Spec {
-            disks: self.disks,
-            pegs: self.pegs,
-            rules: self.rules.unwrap_or_default(),
-            from: peg(&self.from)?,
-            to: peg(&self.to)?,
-            start,
-            goal,
-            scramble: self.scramble,
-            allow_reverse: self.allow_reverse,
-            last_move: None,
-        };
-        spec.resolve().map_err(|error| error.to_string())
+        self.settings().puzzle().map_err(advice::about_flags)
     }
 }
 

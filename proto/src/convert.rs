@@ -104,13 +104,19 @@ impl v1::Refusal {
     }
 }
 
-/// Converts an enum to its namesake on the wire; with `both`, back again, unset being the default.
+/// Converts an enum to its namesake on the wire. `both` converts back, with unset as the default,
+/// and `try` converts back what has a namesake.
 macro_rules! same_variants {
-    ($own:ty => $wire:ty: $($variant:ident)+) => {
-        impl From<$own> for $wire {
-            fn from(own: $own) -> Self {
-                match own {
-                    $(<$own>::$variant => Self::$variant,)+
+    (try $own:ty => $wire:ty: $($variant:ident)+) => {
+        same_variants!($own => $wire: $($variant)+);
+
+        impl TryFrom<$wire> for $own {
+            type Error = $wire;
+
+            fn try_from(wire: $wire) -> Result<Self, $wire> {
+                match wire {
+                    $(<$wire>::$variant => Ok(Self::$variant),)+
+                    other => Err(other),
                 }
             }
         }
@@ -127,13 +133,22 @@ macro_rules! same_variants {
             }
         }
     };
+    ($own:ty => $wire:ty: $($variant:ident)+) => {
+        impl From<$own> for $wire {
+            fn from(own: $own) -> Self {
+                match own {
+                    $(<$own>::$variant => Self::$variant,)+
+                }
+            }
+        }
+    };
 }
 
 same_variants!(both Rules => v1::Rules: Classic Adjacent Cyclic);
 same_variants!(both Algorithm => v1::Algorithm: Auto Recursive TaskStack ThreeStacks);
-same_variants!(Certainty => v1::Certainty: Exact Presumed Unknown);
-same_variants!(hanoi_puzzle::Outcome => v1::Outcome: Solved Unfinished Illegal);
+same_variants!(try Certainty => v1::Certainty: Exact Presumed Unknown);
+same_variants!(try hanoi_puzzle::Outcome => v1::Outcome: Solved Unfinished Illegal);
 same_variants!(
-    Reason => v1::RefusalReason:
+    try Reason => v1::RefusalReason:
     AlreadySolved NoSuchPeg SamePeg EmptyPeg WrongDisk RouteForbidden LargerOnSmaller ReversesLastMove
 );

@@ -1,6 +1,6 @@
 //! The gRPC API of Hanoi: the generated code, and conversions to and from the puzzle's types.
 
-mod codec;
+mod check;
 mod convert;
 mod verdict;
 
@@ -9,6 +9,7 @@ pub mod transport;
 
 use tonic_types::{ErrorDetails, StatusExt};
 
+pub use check::InvalidCheck;
 pub use convert::InvalidPuzzle;
 
 /// The messages, client and server generated from `hanoi/v1/hanoi.proto`.

@@ -99,7 +99,7 @@ pub fn check(lab: &Lab, python: &Path) -> Result<()> {
         }
     }
     if has_scorer {
-        report::compared(WORK, UNIT, &ours, &theirs, Goal::AtLeast(10.0));
+        report::compared(WORK, UNIT, &ours, &theirs, Goal::AtLeast(50.0));
     } else {
         report::alone(WORK, UNIT, report::median(&ours), Goal::None);
         report::skipped("the same by reasoning-gym", "it is not installed; see --python");

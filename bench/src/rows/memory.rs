@@ -64,8 +64,8 @@ async fn long_check(lab: &Lab) -> Result<()> {
     let mut after = Vec::new();
     for moves in [1 << 22, 1 << 26] {
         let upload = (0..moves / BATCH).map(|at| v1::CheckMovesRequest {
-            puzzle: None,
             moves: load::circling(at * BATCH, BATCH),
+            ..Default::default()
         });
         let verdict =
             server.client().check_moves(tokio_stream::iter(upload)).await?.into_inner().verdict;

@@ -1,7 +1,7 @@
 //! `move`.
 
 use hanoi_proto::limits::MOVES_PER_MESSAGE;
-use hanoi_puzzle::notation::{self, MoveList, Options, PegBase};
+use hanoi_puzzle::notation::{self, MoveList, PegBase};
 use hanoi_puzzle::text::{counted, escape, excerpt};
 use hanoi_puzzle::{Puzzle, State};
 
@@ -9,26 +9,26 @@ use crate::args::Move;
 use crate::failure::{Exit, Failure, Result};
 use crate::output::{Output, note};
 use crate::remote::{Remote, Snapshot, Submission};
-use crate::{describe, input, json};
+use crate::{advice, describe, input, json};
 
 /// Reads every move before it sends any, so a list that is unreadable plays nothing.
 pub async fn run(remote: &Remote, args: Move, out: &mut Output) -> Result<()> {
     let snapshot = remote.get_before_writing(&args.id).await?;
+    let options = args.reader.options();
+    options.check(&snapshot.puzzle).map_err(|error| Failure::usage(advice::about_flags(error)))?;
+    let puzzle = snapshot.puzzle.resumed_at(State { position: snapshot.position, last_move: None });
+    let read = |text: &str| notation::read_with(text, &puzzle, &options);
+    let explain = |error| advice::on_names(error, "--peg-names with the names from left to right");
     let list = match &args.file {
-        Some(path) => {
-            let puzzle =
-                snapshot.puzzle.resumed_at(State { position: snapshot.position, last_move: None });
-            let options = Options { peg_base: args.peg_base, extract: false };
-            let read =
-                input::read_text(path, &input::FILE, |text| notation::read(text, &puzzle, options));
-            let unreadable = |error| {
-                Failure::usage(format_args!("{}: {error}", escape(&path.to_string_lossy())))
-            };
-            read.and_then(|list| list.map_err(|error| error.to_string())).map_err(unreadable)?
+        Some(path) => input::read_text(path, &options, read).flatten().map_err(|error| {
+            Failure::usage(format_args!("{}: {}", escape(&path.to_string_lossy()), explain(error)))
+        })?,
+        None if args.reader.describes_a_text() => {
+            read(&args.moves.join("\n")).map_err(|error| Failure::usage(explain(error)))?
         }
-        None => typed(&args.moves.join(" "), &snapshot.puzzle, args.peg_base)?,
+        None => typed(&args.moves.join(" "), &snapshot.puzzle, options.peg_base)?,
     };
-    list.notes().iter().for_each(|text| note(format_args!("note: {text}")));
+    list.notes().iter().for_each(|text| note(format_args!("note: {}", advice::on_note(text))));
 
     let mut submission = play(remote, snapshot, &list, args.expect_revision).await?;
     if let Some(refusal) = submission.refusal.as_mut().filter(|_| args.file.is_some()) {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use hanoi_proto::v1;
+use hanoi_puzzle::grade::Judgement;
 use hanoi_puzzle::notation::MoveList;
 use hanoi_puzzle::{Attempt, Move, Puzzle};
 use tonic::{Response, Status, Streaming};
@@ -13,7 +14,7 @@ use super::connect::{Client, Remote};
 use super::retry::{Effort, SILENCE, within};
 use crate::failure::{Failure, Result};
 
-const CHECK_BATCH: usize = 16_384;
+const CHECK_BATCH: usize = 65_536;
 /// A check may wait its turn behind others, and a history is walked before it is sent.
 const LONG_SILENCE: Duration = Duration::from_secs(60);
 
@@ -164,20 +165,43 @@ impl Remote {
         moves.ok_or_else(Failure::bad_reply)
     }
 
-    pub async fn check(&self, puzzle: &Puzzle, list: &Arc<MoveList>) -> Result<v1::Verdict> {
+    pub async fn judge(&self, puzzle: &Puzzle, list: &Arc<MoveList>) -> Result<Judgement> {
+        let count = list.attempts().len() as u64;
+        let is_whole = |judged: &Judgement| judged.refusal.is_some() || judged.accepted == count;
+        if list.attempts().all(|attempt| attempt.from | attempt.to < 16) {
+            // A server that does not know packed moves sees an empty list.
+            if let Some(judged) = Some(self.check_moves(puzzle, list, true).await?).filter(is_whole)
+            {
+                return Ok(judged);
+            }
+        }
+        Some(self.check_moves(puzzle, list, false).await?)
+            .filter(is_whole)
+            .ok_or_else(Failure::bad_reply)
+    }
+
+    async fn check_moves(
+        &self,
+        puzzle: &Puzzle,
+        list: &Arc<MoveList>,
+        packed: bool,
+    ) -> Result<Judgement> {
         let count = list.attempts().len();
         let upload = || {
             let (mut puzzle, list) = (Some(v1::Puzzle::from(puzzle)), Arc::clone(list));
             tokio_stream::iter((0..count.max(1)).step_by(CHECK_BATCH).map(move |skip| {
-                let moves = list.attempts_from(skip).take(CHECK_BATCH).map(Into::into).collect();
-                v1::CheckMovesRequest { puzzle: puzzle.take(), moves }
+                let moves = || list.attempts_from(skip).take(CHECK_BATCH);
+                let request = packed.then(|| v1::CheckMovesRequest::packed(moves())).flatten();
+                let request = request.unwrap_or_else(|| v1::CheckMovesRequest::readable(moves()));
+                v1::CheckMovesRequest { puzzle: puzzle.take(), ..request }
             }))
         };
         let silence = LONG_SILENCE + Duration::from_micros(count as u64);
         let reply = self
             .persist(Effort::Read, silence, async |mut client| client.check_moves(upload()).await)
             .await;
-        reply.map_err(|status| self.explain(&status))?.verdict.ok_or_else(Failure::bad_reply)
+        let verdict = reply.map_err(|status| self.explain(&status))?.verdict;
+        verdict.and_then(v1::Verdict::judgement).ok_or_else(Failure::bad_reply)
     }
 }
 

@@ -156,3 +156,60 @@ fn input_past_a_limit_is_refused() {
     assert!(verdicts[0]["error"].as_str().unwrap().contains("limit of 64 MiB"));
     assert_has(&verdicts[1], json!({"id": "-:2", "outcome": "solved"}));
 }
+
+#[test]
+fn advice_names_the_flags_that_help() {
+    let ran = check("-n 2", b"AC AB CB");
+    assert!(
+        ran.code == 1 && ran.out.contains("the tower ends on B: pass --to B or --to any\n"),
+        "{ran:?}"
+    );
+    check("-n 2 --to any", b"AC AB CB").ok();
+
+    let colours = b"Rot nach Gelb\nRot nach Blau\nGelb nach Blau";
+    let verdict = check("-n 2 --json", colours).object(2);
+    let error = verdict["error"].as_str().unwrap();
+    assert!(
+        ["Rot, Gelb, Blau", "--peg-names", "--to any"].iter().all(|words| error.contains(words)),
+        "{error}"
+    );
+    check("-n 2 --peg-names Rot,Gelb,Blau", colours).ok();
+
+    let ran = check("--all-answers", b"AC");
+    assert!(ran.code == 2 && ran.err.contains("--all-answers needs --extract"), "{ran:?}");
+}
+
+#[test]
+fn a_longer_solution_fails_only_on_request() {
+    assert_has(
+        &check("-n 1 --json --require-shortest", b"AB BC").object(1),
+        json!({"outcome": "solved"}),
+    );
+    check("-n 1 --require-shortest", b"AC").ok();
+    check("-n 1", b"AB BC").ok();
+}
+
+#[test]
+fn a_peg_too_large_to_pack_is_still_judged() {
+    let verdict = check("-n 2 --json", b"1 3\n1 19").object(1);
+    assert_has(&verdict, json!({"accepted": 1, "refusal": {"reason": "NO_SUCH_PEG", "line": 2}}));
+}
+
+#[test]
+fn the_table_counts_bad_records_apart() {
+    let ran = check("-n 1 --batch", b"{\"text\": \"?\"}\n{\"text\": NaN}\n{}");
+    assert_eq!(
+        ran.out.lines().last().unwrap().split_whitespace().collect::<Vec<_>>(),
+        ["all", "0", "0", "0", "1", "2"]
+    );
+}
+
+#[test]
+fn a_session_takes_a_file_under_the_same_options() {
+    let server = Server::start();
+    let id = server.run("new -n 2").ok();
+    fs::write(server.dir.path().join("actions"), "[0, 1, 3]").unwrap();
+    let played =
+        server.run(&format!("move {} --json --notation gym-actions --file actions", id.trim()));
+    assert_has(&played.object(0), json!({"status": "solved"}));
+}

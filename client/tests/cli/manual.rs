@@ -45,7 +45,10 @@ fn each_command_has_an_example_a_completion_and_a_place_in_the_manual() {
     let listed = help.split("Commands:\n").nth(1).unwrap().split("\n  help").next().unwrap();
     let names: Vec<_> = listed.lines().filter_map(|line| line.split_whitespace().next()).collect();
     assert_eq!(names.len(), 13);
-    let manual = include_str!("../../../docs/command-line.md");
+    let manual = concat!(
+        include_str!("../../../docs/command-line.md"),
+        include_str!("../../../docs/checking.md")
+    );
     for name in names {
         let help = run(&format!("{name} --help")).ok();
         assert!(help.split("Example").nth(1).unwrap().contains(&format!("hanoi {name}")), "{name}");

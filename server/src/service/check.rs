@@ -1,8 +1,8 @@
 //! `CheckMoves` and `CheckText`.
 
 use hanoi_proto::{limits, v1};
-use hanoi_puzzle::Checker;
-use hanoi_puzzle::notation::{self, Options, PegBase};
+use hanoi_puzzle::grade::grade;
+use hanoi_puzzle::{Checker, Guide};
 use tonic::{Status, Streaming};
 
 use super::{Referee, within_move_limit};
@@ -15,27 +15,22 @@ impl Referee {
         &self,
         mut upload: Streaming<v1::CheckMovesRequest>,
     ) -> Result<v1::CheckMovesResponse, Status> {
-        let v1::CheckMovesRequest { puzzle, mut moves } =
-            upload.message().await?.unwrap_or_default();
-        let mut checker = Box::new(self.checker(puzzle).await?);
+        let mut request = upload.message().await?.unwrap_or_default();
+        let mut checker = Box::new(Checker::new(self.guide_for(request.puzzle.take()).await?));
         loop {
-            within_move_limit(&moves)?;
+            within_move_limit(request.count().map_err(invalid)?)?;
             let feed = move || {
-                checker.feed(moves.into_iter().map(Into::into));
+                checker.feed(request.moves.iter().map(|sent| (*sent).into()));
+                checker.feed(request.packed_attempts());
                 checker
             };
             checker = self.workers.run(feed).await?;
             if checker.has_refused() {
                 break;
             }
-            moves = match upload.message().await? {
-                Some(v1::CheckMovesRequest { puzzle: None, moves }) => moves,
-                Some(_) => {
-                    return Err(Error::InvalidRequest(
-                        "only the first message may have a puzzle".into(),
-                    )
-                    .into());
-                }
+            request = match upload.message().await? {
+                Some(next) if next.puzzle.is_none() => next,
+                Some(_) => return Err(invalid("only the first message may have a puzzle").into()),
                 None => break,
             };
         }
@@ -46,28 +41,22 @@ impl Referee {
         &self,
         request: v1::CheckTextRequest,
     ) -> Result<v1::CheckTextResponse, Status> {
-        let v1::CheckTextRequest { puzzle, text, extract, peg_base } = request;
-        if text.len() > limits::TEXT_BYTES {
+        if request.text.len() > limits::TEXT_BYTES {
             return Err(Error::TextTooLong.into());
         }
-        let base = |number| {
-            PegBase::from_number(number)
-                .ok_or_else(|| Error::InvalidRequest("peg_base must be 0 or 1".into()))
-        };
-        let options = Options { peg_base: peg_base.map(base).transpose()?, extract };
-        let mut checker = self.checker(puzzle).await?;
-
-        let judge = move || match notation::read(&text, checker.puzzle(), options) {
-            Ok(list) => {
-                checker.feed(list.attempts());
-                v1::Verdict::from(checker.verdict()).on_list(&list)
-            }
-            Err(error) => v1::Verdict::from(checker.verdict()).unreadable(error.to_string()),
-        };
-        Ok(v1::CheckTextResponse { verdict: Some(self.workers.run(judge).await?) })
+        let options = request.options().map_err(invalid)?;
+        let guide = self.guide_for(request.puzzle).await?;
+        let judge = move || grade(&guide, &request.text, &options).map(v1::Verdict::from);
+        Ok(v1::CheckTextResponse {
+            verdict: Some(self.workers.run(judge).await?.map_err(invalid)?),
+        })
     }
 
-    async fn checker(&self, puzzle: Option<v1::Puzzle>) -> Result<Checker, Error> {
-        Ok(Checker::new(self.workers.guide(&puzzle.unwrap_or_default().resolve()?).await?))
+    async fn guide_for(&self, puzzle: Option<v1::Puzzle>) -> Result<Guide, Error> {
+        self.workers.guide(&puzzle.unwrap_or_default().resolve()?).await
     }
+}
+
+fn invalid(why: impl ToString) -> Error {
+    Error::InvalidRequest(why.to_string())
 }

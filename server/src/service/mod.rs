@@ -38,12 +38,8 @@ fn caller<T>(request: &Request<T>) -> Result<Caller, Error> {
     request.extensions().get().cloned().ok_or(Error::BadToken)
 }
 
-fn within_move_limit(moves: &[v1::Move]) -> Result<(), Error> {
-    if moves.len() > limits::MOVES_PER_MESSAGE {
-        Err(Error::TooManyMoves(moves.len()))
-    } else {
-        Ok(())
-    }
+fn within_move_limit(count: usize) -> Result<(), Error> {
+    if count > limits::MOVES_PER_MESSAGE { Err(Error::TooManyMoves(count)) } else { Ok(()) }
 }
 
 type Reply<T> = Result<Response<T>, Status>;

@@ -85,7 +85,7 @@ impl Referee {
         caller: Caller,
         request: v1::SubmitMovesRequest,
     ) -> Result<v1::SubmitMovesResponse, Error> {
-        within_move_limit(&request.moves)?;
+        within_move_limit(request.moves.len())?;
         if request.moves.is_empty() {
             return Err(Error::InvalidRequest("moves is empty; send at least one".into()));
         }

@@ -45,6 +45,50 @@ async fn text_is_read_and_judged() {
 }
 
 #[tokio::test]
+async fn the_options_and_the_whole_verdict_travel() {
+    let server = Server::in_memory(&[]);
+    let client = server.client();
+    let request = v1::CheckTextRequest {
+        peg_names: ["Ra", "Ge", "Bl"].map(String::from).into(),
+        to_any: true,
+        disk_numbers: v1::DiskNumbers::From0.into(),
+        template: "{to}: {disk} {from}".into(),
+        extract: true,
+        answer_after: "==>".into(),
+        all_answers: true,
+        ..text("Ge: 0 Ra\n==>\nBl: 0 Ra\nGe: 1 Ra\nGe: 0 Bl")
+    };
+    let verdict = check_text(&client, request).await.unwrap();
+    let lists: Vec<_> = verdict
+        .candidates
+        .iter()
+        .map(|list| (list.first_line, list.thinking, list.chosen))
+        .collect();
+    assert_eq!(
+        (verdict.outcome(), &lists[..]),
+        (Outcome::Solved, &[(1, true, false), (3, false, true)][..])
+    );
+
+    let verdict = check_text(&client, text("AC AC ...")).await.unwrap();
+    assert_eq!(
+        (verdict.cause(), verdict.partial.unwrap().outcome()),
+        (v1::Cause::Abbreviated, Outcome::Illegal)
+    );
+    let verdict = check_text(&client, text("AC AB CB")).await.unwrap();
+    assert_eq!(
+        (verdict.suggestions[0].option.as_str(), verdict.suggestions[0].value()),
+        ("to", "B")
+    );
+
+    for bad in [
+        v1::CheckTextRequest { template: "{to}".into(), ..text("") },
+        v1::CheckTextRequest { notation: 9, ..text("") },
+    ] {
+        assert_fails(check_text(&client, bad).await, Code::InvalidArgument, R::InvalidRequest);
+    }
+}
+
+#[tokio::test]
 async fn text_past_four_mebibytes_gets_our_refusal() {
     let server = Server::in_memory(&[]);
     let client = server.client();
@@ -74,7 +118,7 @@ async fn an_upload_is_judged_across_its_messages() {
                 .unwrap(),
         )
     };
-    let message = |moves| v1::CheckMovesRequest { puzzle: None, moves };
+    let message = |moves| v1::CheckMovesRequest { moves, ..Default::default() };
 
     // A move a message, as a generator in Python sends them, makes many small frames.
     let mut messages: Vec<_> = (0..20_000).map(|at| message(circling(at, 1))).collect();
@@ -85,8 +129,28 @@ async fn an_upload_is_judged_across_its_messages() {
         (20_000, 20_001, Some(1))
     );
 
+    let packed = |steps: &'static [u8], disks: &'static [u8]| v1::CheckMovesRequest {
+        packed_moves: steps.into(),
+        packed_disks: disks.into(),
+        ..Default::default()
+    };
+    let verdict =
+        check(vec![packed(&[0x13], &[]), message(moves("AB")), packed(&[0x32, 0x13], &[0, 2])])
+            .await
+            .unwrap();
+    assert_eq!(
+        (verdict.accepted, verdict.refusal.unwrap().reason()),
+        (3, RefusalReason::WrongDisk)
+    );
+    for malformed in [
+        packed(&[0x13], &[1, 2]),
+        v1::CheckMovesRequest { moves: moves("AB"), ..packed(&[0x13], &[]) },
+    ] {
+        assert_fails(check(vec![malformed]).await, Code::InvalidArgument, R::InvalidRequest);
+    }
+
     assert_eq!(check(Vec::new()).await.unwrap().outcome(), Outcome::Unfinished);
-    let late_puzzle = v1::CheckMovesRequest { puzzle: Some(disks(2)), moves: Vec::new() };
+    let late_puzzle = v1::CheckMovesRequest { puzzle: Some(disks(2)), ..Default::default() };
     assert_fails(
         check(vec![message(moves("AB")), late_puzzle]).await,
         Code::InvalidArgument,

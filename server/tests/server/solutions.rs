@@ -121,8 +121,8 @@ async fn endless_and_stalled_work_does_not_starve_a_player() {
         let mut endless = client.solve(request).await.unwrap();
         busy.spawn(async move { while endless.message().await.unwrap().is_some() {} });
     }
-    let upload =
-        (0..).map(|at| v1::CheckMovesRequest { puzzle: None, moves: circling(at * 3000, 3000) });
+    let upload = (0..)
+        .map(|at| v1::CheckMovesRequest { moves: circling(at * 3000, 3000), ..Default::default() });
     let mut rpc = client.rpc();
     busy.spawn(async move { drop(rpc.check_moves(tokio_stream::iter(upload)).await) });
     let builder = client.clone();

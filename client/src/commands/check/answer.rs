@@ -1,73 +1,83 @@
 //! The lists to check, read from files or from the records in them.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use hanoi_puzzle::Puzzle;
-use hanoi_puzzle::notation::{self, MoveList, Options};
+use hanoi_puzzle::grade::Reading;
+use hanoi_puzzle::notation::{ReadError, ReadOptions};
+use hanoi_puzzle::record::{Record, bad_record};
+use hanoi_puzzle::{Puzzle, Settings};
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::record::Record;
-use crate::args::Check;
 use crate::input::{self, Lines};
 
-/// One list of moves, read but not yet judged.
-pub struct Answer {
+/// What a verdict copies from its record.
+pub struct Identity {
     /// As JSON, since a record's id may be a number.
     pub id: Box<RawValue>,
     pub meta: Option<Box<RawValue>>,
-    /// `None` only beside an error.
-    pub puzzle: Option<Puzzle>,
-    pub moves: Result<Arc<MoveList>, String>,
+}
+
+/// One text, read but not yet judged. It is an error only where there is no puzzle.
+pub struct Answer {
+    pub identity: Identity,
+    pub reading: Result<Reading, ReadError>,
 }
 
 impl Answer {
-    fn new(name: &str, read: Result<(Puzzle, Result<Arc<MoveList>, String>), String>) -> Self {
-        let (puzzle, moves) =
-            read.map_or_else(|error| (None, Err(error)), |(puzzle, moves)| (Some(puzzle), moves));
-        Self { id: to_raw_value(name).unwrap_or_default(), meta: None, puzzle, moves }
+    fn new(name: &str, reading: Result<Reading, ReadError>) -> Self {
+        Self {
+            identity: Identity { id: to_raw_value(name).unwrap_or_default(), meta: None },
+            reading,
+        }
     }
 }
 
-/// Hands each answer to `take`, in order, for as long as it wants more.
-pub fn read_all(args: &Check, mut take: impl FnMut(Answer) -> bool) {
-    let _wanted_all = args.files.iter().all(|path| {
-        let name = path.to_string_lossy();
-        if !args.batch {
-            return take(from_file(&name, path, args));
-        }
-        match input::open(path) {
-            Ok((reader, _)) => (1_u64..)
-                .zip(Lines::new(reader))
-                .filter(|(_, line)| !line.as_ref().is_ok_and(|line| line.trim().is_empty()))
-                .all(|(number, line)| take(from_record(&format!("{name}:{number}"), line, args))),
-            Err(error) => take(Answer::new(&name, Err(error))),
-        }
+pub fn from_file(path: &Path, puzzle: &Puzzle, options: &ReadOptions) -> Answer {
+    let read = input::read_text(path, options, |text| {
+        Reading::new(puzzle, text, options).map_err(bad_record)
     });
+    Answer::new(
+        &path.to_string_lossy(),
+        Ok(read.flatten().unwrap_or_else(|error| Reading::unread(puzzle, error))),
+    )
 }
 
-fn from_file(name: &str, path: &Path, args: &Check) -> Answer {
-    let limit = if args.extract { &input::EXTRACTED } else { &input::FILE };
-    let options = Options { peg_base: args.peg_base, extract: args.extract };
-    let with_moves = |puzzle| {
-        (puzzle, input::read_text(path, limit, |text| moves(text, &puzzle, options)).flatten())
+pub fn from_batch<'a>(
+    path: &'a Path,
+    settings: &'a Settings,
+) -> Box<dyn Iterator<Item = Answer> + 'a> {
+    let name = path.to_string_lossy();
+    let lines = match input::open(path) {
+        Ok((reader, _)) => (1_u64..).zip(Lines::new(reader)),
+        Err(error) => return Box::new(std::iter::once(Answer::new(&name, Err(error)))),
     };
-    Answer::new(name, args.puzzle.resolve().map(with_moves))
+    // A spreadsheet writes an empty row as its separators.
+    let is_empty = |line: &String| {
+        line.trim_matches(|c: char| c.is_whitespace() || c == ',' || c == ';').is_empty()
+    };
+    let records = lines.filter(move |(_, line)| !line.as_ref().is_ok_and(is_empty));
+    Box::new(
+        records.map(move |(number, line)| from_record(&format!("{name}:{number}"), line, settings)),
+    )
 }
 
-fn from_record(place: &str, line: Result<String, String>, args: &Check) -> Answer {
-    let record = match line.as_deref().map_err(String::clone).and_then(Record::parse) {
+fn from_record(place: &str, line: Result<String, String>, settings: &Settings) -> Answer {
+    let record = match line.as_deref().map_err(bad_record).and_then(Record::parse) {
         Ok(record) => record,
         Err(error) => return Answer::new(place, Err(error)),
     };
     let read = || {
-        let (puzzle, options) = record.settings(args)?;
-        Ok((puzzle, record.text().and_then(|text| moves(&text, &puzzle, options))))
+        let (puzzle, options) =
+            record.settings(settings.clone())?.for_grading().map_err(bad_record)?;
+        match record.text() {
+            Ok(text) => Reading::new(&puzzle, &text, &options).map_err(bad_record),
+            Err(error) => Ok(Reading::unread(&puzzle, error)),
+        }
     };
-    let answer = Answer::new(place, read());
-    Answer { id: record.copy("id").unwrap_or(answer.id), meta: record.copy("meta"), ..answer }
-}
-
-fn moves(text: &str, puzzle: &Puzzle, options: Options) -> Result<Arc<MoveList>, String> {
-    notation::read(text, puzzle, options).map(Arc::new).map_err(|error| error.to_string())
+    let Answer { identity, reading } = Answer::new(place, read());
+    let copy = |key| record.get(key).map(RawValue::to_owned);
+    Answer {
+        identity: Identity { id: copy("id").unwrap_or(identity.id), meta: copy("meta") },
+        reading,
+    }
 }

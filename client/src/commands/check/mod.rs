@@ -1,18 +1,17 @@
 //! `check`.
 
 mod answer;
-mod record;
-mod report;
+mod printer;
+mod words;
 
-use std::sync::Arc;
-
-use futures_util::StreamExt;
-use hanoi_proto::v1;
+use futures_util::{StreamExt, TryStreamExt, stream};
+use hanoi_puzzle::grade::Grade;
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
 
-use self::answer::Answer;
-use self::report::Report;
+use self::answer::{Answer, Identity};
+use self::printer::Printer;
+use crate::advice;
 use crate::args::Check;
 use crate::failure::{Failure, Result};
 use crate::output::Output;
@@ -22,36 +21,44 @@ use crate::remote::Remote;
 const IN_FLIGHT: usize = 8;
 
 pub async fn run(remote: &Remote, args: Check, out: &mut Output) -> Result<()> {
+    let mut settings = args.puzzle.settings();
+    settings.options = args.reader.options();
+    settings.options.all_answers = args.all_answers;
     // In a batch, a record may complete what the flags leave open.
-    if !args.batch {
-        args.puzzle.resolve().map_err(Failure::usage)?;
-    }
-    let mut report = Report::new(args.batch || args.files.len() > 1);
+    let whole = (!args.batch).then(|| settings.clone().for_grading()).transpose();
+    let whole = whole.map_err(|error| Failure::usage(advice::about_flags(error)))?;
+
+    let mut printer = Printer::new(&args);
     let (sender, answers) = mpsc::channel(1);
     let reader = std::thread::spawn(move || {
-        answer::read_all(&args, |answer| sender.blocking_send(answer).is_ok())
+        let send = |answer| sender.blocking_send(answer).is_ok();
+        args.files.iter().all(|path| match &whole {
+            Some((puzzle, options)) => send(answer::from_file(path, puzzle, options)),
+            None => answer::from_batch(path, &settings).all(send),
+        })
     });
 
-    let mut verdicts =
+    let mut grades =
         ReceiverStream::new(answers).map(|answer| judge(remote, answer)).buffered(IN_FLIGHT);
-    while let Some(judged) = verdicts.next().await {
-        let (answer, verdict) = judged?;
-        report.add(&answer, &verdict, out)?;
+    while let Some((identity, grade)) = grades.try_next().await? {
+        printer.add(&identity, &grade, out)?;
     }
     reader
         .join()
         .map_err(|_| Failure::usage("the reader failed, so some lists were not judged"))?;
-    report.finish(out)
+    printer.finish(out)
 }
 
-async fn judge(remote: &Remote, answer: Answer) -> Result<(Answer, v1::Verdict)> {
-    let verdict = match (&answer.puzzle, &answer.moves) {
-        (Some(puzzle), Ok(list)) => remote.check(puzzle, list).await?.on_list(list),
-        // With no moves, the server still says how many are needed.
-        (Some(puzzle), Err(error)) => {
-            remote.check(puzzle, &Arc::default()).await?.unreadable(error.clone())
+async fn judge(remote: &Remote, answer: Answer) -> Result<(Identity, Grade)> {
+    let mut grade = match answer.reading {
+        Ok(reading) => {
+            let questions = stream::iter(reading.questions());
+            reading.conclude(
+                questions.then(|(puzzle, moves)| remote.judge(puzzle, moves)).try_collect().await?,
+            )
         }
-        (None, moves) => v1::Verdict::default().unreadable(moves.clone().err().unwrap_or_default()),
+        Err(error) => Grade::unread(None, error),
     };
-    Ok((answer, verdict))
+    advice::add_flags(&mut grade);
+    Ok((answer.identity, grade))
 }

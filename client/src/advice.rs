@@ -1,0 +1,77 @@
+//! The flags that mend what the puzzle crate reports. Its own messages name none.
+
+use hanoi_puzzle::grade::{Grade, Suggestion};
+use hanoi_puzzle::notation::{Cause, OptionsError, ReadError};
+use hanoi_puzzle::{Reason, SettingsError};
+
+const ALLOW_REVERSE: &str = "--allow-reverse";
+
+fn flag(option: &str) -> String {
+    if option == "disks" { "-n".to_owned() } else { format!("--{}", option.replace('_', "-")) }
+}
+
+/// The message of `error`, for someone who gave flags and not a record.
+pub fn about_flags(error: impl Into<SettingsError>) -> String {
+    match error.into() {
+        SettingsError::Peg(option, error) => format!("{}: {error}", flag(option)),
+        SettingsError::Options(OptionsError::NeedsExtract(option)) => {
+            format!("{} needs --extract", flag(option))
+        }
+        SettingsError::Options(OptionsError::TemplateAndNotation) => {
+            "give either --template or --notation, not both".to_owned()
+        }
+        SettingsError::Options(error) => error.to_string().replacen("peg_names", "--peg-names", 1),
+        error => error.to_string(),
+    }
+}
+
+pub fn on_refusal(reason: Reason, message: &str) -> String {
+    // An older server names the flag itself.
+    match reason == Reason::ReversesLastMove && !message.contains(ALLOW_REVERSE) {
+        true => format!("{message} ({ALLOW_REVERSE} switches this rule off)"),
+        false => message.to_owned(),
+    }
+}
+
+pub fn on_note(note: &str) -> String {
+    match note.starts_with("took the pegs to count") {
+        true => format!("{note}; --peg-base says otherwise"),
+        false => note.to_owned(),
+    }
+}
+
+/// `error` with `flags` as the way out, if it is about the pegs' names.
+pub fn on_names(error: ReadError, flags: &str) -> ReadError {
+    match error.detail.clone().filter(|_| error.cause == Cause::UnknownPegNames) {
+        Some(detail) => error.saying(format_args!("{detail}; pass {flags}")),
+        None => error,
+    }
+}
+
+/// `--to B or --to any`.
+fn alternatives(suggestions: &[Suggestion]) -> String {
+    let as_flag = |suggestion: &Suggestion| match suggestion.value.as_deref() {
+        None | Some("true") => flag(suggestion.option),
+        Some(value) => format!("{} {value}", flag(suggestion.option)),
+    };
+    suggestions.iter().map(as_flag).collect::<Vec<_>>().join(" or ")
+}
+
+/// Adds the flags to every message of `grade`.
+pub fn add_flags(grade: &mut Grade) {
+    for group in grade.suggestions.chunk_by_mut(|one, other| one.message == other.message) {
+        let flags = alternatives(group);
+        group.iter_mut().for_each(|suggestion| suggestion.message += &format!(": pass {flags}"));
+    }
+    if let Err(error) = &mut grade.result {
+        *error =
+            on_names(error.clone(), "--peg-names with the names from left to right, or --to any");
+    }
+    let refusals = grade
+        .result
+        .iter_mut()
+        .chain(&mut grade.partial)
+        .filter_map(|judged| judged.refusal.as_mut());
+    refusals.for_each(|refusal| refusal.message = on_refusal(refusal.reason, &refusal.message));
+    grade.notes.iter_mut().for_each(|note| *note = on_note(note));
+}
