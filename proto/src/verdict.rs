@@ -71,6 +71,22 @@ impl From<Grade> for v1::Verdict {
     }
 }
 
+/// prost derives these only for some messages, and programs may rely on them for these three.
+/// A score is never NaN, so each verdict does equal itself.
+macro_rules! eq_and_hash {
+    ($($message:ty),+) => {$(
+        impl Eq for $message {}
+
+        impl std::hash::Hash for $message {
+            fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+                prost::Message::encode_to_vec(self).hash(hasher);
+            }
+        }
+    )+};
+}
+
+eq_and_hash!(v1::Verdict, v1::CheckMovesResponse, v1::CheckTextResponse);
+
 impl v1::Cause {
     /// The namesake of `cause` on the wire.
     pub fn of(cause: Cause) -> Option<Self> {
