@@ -34,13 +34,11 @@ impl v1::CheckMovesRequest {
 
     /// A message with these moves packed, unless one has a number too large for that.
     pub fn packed(attempts: impl ExactSizeIterator<Item = Attempt>) -> Option<Self> {
-        let (mut steps, mut disks) =
-            (Vec::with_capacity(attempts.len()), Vec::with_capacity(attempts.len()));
+        let (mut steps, mut disks) = (vec![0; attempts.len()], vec![0; attempts.len()]);
         let mut fits = true;
-        for Attempt { disk, from, to } in attempts {
-            fits &= from | to < 16 && disk.is_none_or(|disk| (1..256).contains(&disk));
-            steps.push((from << 4 | to) as u8);
-            disks.push(disk.unwrap_or(0) as u8);
+        for (Attempt { disk, from, to }, bytes) in attempts.zip(steps.iter_mut().zip(&mut disks)) {
+            fits &= (from | to < 16) & disk.is_none_or(|disk| (1..256).contains(&disk));
+            (*bytes.0, *bytes.1) = ((from << 4 | to) as u8, disk.unwrap_or(0) as u8);
         }
         if disks.iter().all(|disk| *disk == 0) {
             disks.clear();

@@ -27,6 +27,7 @@ impl Peg {
     pub const C: Self = Self(2);
 
     /// The peg with this number, counting from 1.
+    #[inline]
     pub fn new(number: u32) -> Option<Self> {
         let known = (1..=u32::from(MAX_PEGS)).contains(&number);
         known.then(|| Self(number as u8 - 1))

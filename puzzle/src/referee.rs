@@ -123,7 +123,7 @@ impl Refusal {
 
 impl Puzzle {
     /// Decides whether `attempt` is legal in `state`. Being at the goal is no obstacle.
-    #[inline]
+    #[inline(always)]
     pub fn judge(&self, state: &State, attempt: Attempt) -> Result<Move, Refusal> {
         let (from, to) = (self.peg(attempt.from)?, self.peg(attempt.to)?);
         if from == to {
@@ -148,7 +148,7 @@ impl Puzzle {
     }
 
     /// Judges `attempt`, and makes the move if it is legal.
-    #[inline]
+    #[inline(always)]
     pub fn play(&self, state: &mut State, attempt: Attempt) -> Result<Move, Refusal> {
         let played = self.judge(state, attempt)?;
         state.position.replay(played.step());
@@ -172,7 +172,7 @@ impl Puzzle {
             .filter_map(move |step| self.judge(state, step.into()).ok())
     }
 
-    #[inline]
+    #[inline(always)]
     fn peg(&self, number: u32) -> Result<Peg, Refusal> {
         Peg::new(number).filter(|peg| peg.number() <= self.pegs()).ok_or_else(|| {
             let last = Peg::all(self.pegs()).next_back().unwrap_or(Peg::C);

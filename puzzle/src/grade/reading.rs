@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::judgement::Judgement;
 use super::suggestion::{self, Suggestion};
 use super::verdict::{Candidate, Grade};
+use crate::check::Outcome;
 use crate::notation::{self, BoundList, Cause, MoveList, OptionsError, ReadError, ReadOptions};
 use crate::piece::Peg;
 use crate::position::Position;
@@ -59,7 +60,7 @@ impl Reading {
         });
         Ok(Self {
             goals: goals(puzzle, options.to_any),
-            suggestions: suggestion::find(puzzle, text, options, &answer),
+            suggestions: suggestion::for_reading(puzzle, text, options, &answer),
             candidates: options.all_answers.then(|| candidates.collect()),
             notes: Vec::from_iter(
                 (left_out > 0)
@@ -114,7 +115,12 @@ impl Reading {
                 .collect()
         });
         answer.notes.extend_from_slice(&self.notes);
-        Grade { suggestions: self.suggestions.clone(), ..answer }
+        if answer.outcome().is_some_and(|outcome| outcome != Outcome::Solved) {
+            answer.suggestions =
+                suggestion::for_puzzle(&self.puzzle, self.goals.len() > 1, self.moves());
+        }
+        answer.suggestions.extend_from_slice(&self.suggestions);
+        answer
     }
 }
 

@@ -14,6 +14,8 @@ use crate::text::counted;
 const LONGEST_REREAD: usize = 64 << 20;
 /// A text with more letters than this is no list of bare numbers.
 const LONGEST_TITLE: usize = 200;
+/// Another numbering of the disks shows within this many moves.
+const NUMBERING_WINDOW: usize = 1 << 16;
 
 /// An option to try. Several with the same message are alternatives.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -40,7 +42,8 @@ impl Suggestions {
     }
 }
 
-pub(super) fn find(
+/// Other ways to read the text.
+pub(super) fn for_reading(
     puzzle: &Puzzle,
     text: &str,
     options: &ReadOptions,
@@ -54,17 +57,13 @@ pub(super) fn find(
             .then(|| notation::read_with(text, puzzle, &options).ok())??;
         Some(Replay::of(puzzle, list.attempts()))
     };
-    let replay = Replay::of(puzzle, answer.moves.attempts());
+    let replay = Replay::of(puzzle, answer.moves.attempts().take(NUMBERING_WINDOW));
     let cause = answer.error.as_ref().map(|error| error.cause);
     let has_wrong_disk =
         replay.refusal.is_some_and(|refusal| refusal.reason() == Reason::WrongDisk);
 
-    if cause.is_none() && !replay.solves(puzzle, options.to_any) {
-        other_puzzle(puzzle, options.to_any, &answer.moves, &mut found);
-    }
-    if found.0.is_empty()
-        && (has_wrong_disk
-            || matches!(cause, Some(Cause::UnknownDisk | Cause::Ambiguous | Cause::BoardsSkip)))
+    if has_wrong_disk
+        || matches!(cause, Some(Cause::UnknownDisk | Cause::Ambiguous | Cause::BoardsSkip))
     {
         let numberings = [
             (DiskNumbers::FromOne, "the disks seem to count from 1"),
@@ -128,7 +127,8 @@ pub(super) fn find(
 }
 
 /// The puzzle that `moves` do solve, if it differs only in size, goal or the no-reverse rule.
-fn other_puzzle(puzzle: &Puzzle, to_any: bool, moves: &MoveList, found: &mut Suggestions) {
+pub(super) fn for_puzzle(puzzle: &Puzzle, to_any: bool, moves: &MoveList) -> Vec<Suggestion> {
+    let mut found = Suggestions::default();
     let mut other = Puzzle { allow_reverse: true, ..*puzzle };
     let towers = puzzle.start().tower_peg().zip(puzzle.goal().tower_peg());
     if let Some((from, to)) = towers {
@@ -152,7 +152,7 @@ fn other_puzzle(puzzle: &Puzzle, to_any: bool, moves: &MoveList, found: &mut Sug
     // The start of any long solution solves a smaller puzzle, and one move proves nothing.
     let is_a_start = other.disks() < puzzle.disks() && (!ends_well || replay.accepted < 2);
     if !ends_well && tower.is_none() || is_a_start {
-        return;
+        return found.0;
     }
     if other.disks() != puzzle.disks() {
         found.add(
@@ -172,4 +172,5 @@ fn other_puzzle(puzzle: &Puzzle, to_any: bool, moves: &MoveList, found: &mut Sug
     if Replay::of(&other, moves.attempts()).refusal.is_some() {
         found.add("allow_reverse", Some("true"), "only the no-reverse rule stands in the way");
     }
+    found.0
 }

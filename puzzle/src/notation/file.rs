@@ -80,18 +80,16 @@ struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, piece: Piece<'_, 'a>) {
-        if let Statement::Moves(found) = piece.statement {
-            if self.before.is_none() || self.margin.first.is_some() {
-                self.close_margin();
-            }
+        let Statement::Moves(found) = piece.statement else { return self.take_other(piece) };
+        let follows_move = self.margin.first.is_none() && self.label.is_none();
+        if !(follows_move && self.list.add_alike(found, piece.line)) {
+            self.close_margin();
             let label = self.label.take().map(|(step, _)| step);
             self.list.add(found, piece.line, label, piece.text.starts_with("##"), piece.names);
-            (self.last_line, self.ends_broken) = (piece.line, false);
-        } else {
-            self.take_other(piece);
         }
+        (self.last_line, self.ends_broken) = (piece.line, false);
     }
 
     fn take_other(&mut self, piece: Piece<'_, 'a>) {

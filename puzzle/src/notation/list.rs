@@ -116,8 +116,24 @@ impl ListBuilder {
             && is_same_move(last, &only.written, names)
     }
 
+    /// Adds one move that is written like the one before, which needs none of the checks of
+    /// [`add`](Self::add), and says whether it was that.
+    #[inline(always)]
+    pub fn add_alike(&mut self, found: &Moves, line: u32) -> bool {
+        let ([only], None, Some(run)) = (&found.moves[..], &found.board, self.runs.last()) else {
+            return false;
+        };
+        let is_alike = (run.style.fingerprint, run.style.row_width)
+            == (found.style.fingerprint, found.style.row_width)
+            && !self.last_is_heading;
+        if is_alike {
+            self.last_step = only.number;
+            self.push(only, found.style, line);
+        }
+        is_alike
+    }
+
     /// Adds the moves of a line. `label` is a step that stood on a line of its own before them.
-    #[inline]
     pub fn add(
         &mut self,
         found: &Moves,
@@ -175,7 +191,7 @@ impl ListBuilder {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, numbered: &NumberedMove, style: Style, line: u32) {
         if self.is_flawed() {
             return;

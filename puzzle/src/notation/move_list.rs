@@ -14,6 +14,7 @@ pub(super) struct Entry {
 }
 
 impl Entry {
+    #[inline]
     pub fn attempt(&self) -> Attempt {
         let disk = (self.disk > 0).then_some(self.disk.into());
         Attempt { disk, from: self.from.into(), to: self.to.into() }

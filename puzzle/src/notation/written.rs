@@ -18,6 +18,22 @@ pub(super) enum Name {
     Index(u8),
 }
 
+impl Name {
+    pub const COUNT: usize = 4 << 8;
+
+    /// Different for each name, and below [`COUNT`](Self::COUNT).
+    #[inline]
+    pub fn index(self) -> usize {
+        let (kind, number) = match self {
+            Self::Number(number) => (0, number),
+            Self::Word(number) => (1, number),
+            Self::Under(number) => (2, number),
+            Self::Index(number) => (3, number),
+        };
+        kind << 8 | usize::from(number)
+    }
+}
+
 /// A number in one byte. No disk or peg has a number near the largest.
 pub(super) fn clamped(number: u32) -> u8 {
     u8::try_from(number).unwrap_or(u8::MAX)

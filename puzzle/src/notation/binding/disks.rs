@@ -33,7 +33,7 @@ fn sized(size: Size, disks: u8) -> Option<u8> {
 }
 
 /// The disk that a move names, or 0.
-#[inline]
+#[inline(always)]
 pub(super) fn of(
     written: &WrittenMove,
     numbering: DiskNumbers,

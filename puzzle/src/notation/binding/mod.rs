@@ -82,18 +82,13 @@ pub(super) struct Context {
 
 /// Each name once, in the order of first use.
 pub(super) fn distinct(names: impl Iterator<Item = Name>) -> Vec<Name> {
-    let (mut seen, mut found) = ([[false; 256]; 4], Vec::new());
-    for name in names {
-        let (kind, number) = match name {
-            Name::Number(number) => (0, number),
-            Name::Word(number) => (1, number),
-            Name::Under(number) => (2, number),
-            Name::Index(number) => (3, number),
-        };
-        if !std::mem::replace(&mut seen[kind][usize::from(number)], true) {
+    let (mut seen, mut found) = ([false; Name::COUNT], Vec::new());
+    names.for_each(|name| {
+        if !seen[name.index()] {
+            seen[name.index()] = true;
             found.push(name);
         }
-    }
+    });
     found
 }
 
@@ -148,16 +143,16 @@ impl Binder<'_> {
         if used.iter().any(|name| matches!(name, Name::Under(_))) {
             supports::bind(&list.moves, &naming, puzzle, options.disk_numbers, entries)?;
         } else {
+            let mut pegs = [None; Name::COUNT];
+            used.iter().for_each(|name| pegs[name.index()] = naming.peg(*name));
             entries.reserve_exact(list.moves.len());
             for written in &list.moves {
-                let peg = |name| naming.peg(name).ok_or_else(|| Cause::UnknownPeg.at(written.line));
+                let (Some(from), Some(to)) = (pegs[written.from.index()], pegs[written.to.index()])
+                else {
+                    return Err(Cause::UnknownPeg.at(written.line));
+                };
                 let disk = disks::of(written, options.disk_numbers, puzzle.disks())?;
-                entries.push(Entry {
-                    line: written.line,
-                    disk,
-                    from: peg(written.from)?,
-                    to: peg(written.to)?,
-                });
+                entries.push(Entry { line: written.line, disk, from, to });
             }
         }
         bound.doubt = doubt::check(list, entries, naming.is_guess, puzzle).err();

@@ -5,6 +5,7 @@ mod cues;
 mod gym;
 mod learn;
 mod learnt;
+mod memo;
 mod pddl;
 mod prose;
 mod remark;
@@ -15,12 +16,11 @@ mod table;
 
 use std::rc::Rc;
 
-use foldhash::HashMap;
-
 use self::learnt::LearntTemplate;
+use self::memo::Memo;
 pub(super) use self::samples::Samples;
 pub(super) use self::sentence::is_same_move;
-pub(super) use self::statement::{Prose, Statement, Suspect};
+pub(super) use self::statement::{Parsed, Prose, Statement, Suspect};
 use self::table::Header;
 use super::options::{Notation, ReadOptions};
 use super::template::Slots;
@@ -29,16 +29,6 @@ use super::unreadable::{Cause, ReadError};
 use super::vocabulary::Word;
 use super::written::{Moves, Name, Names, Style, WrittenMove, clamped};
 use crate::puzzle::Puzzle;
-
-/// A long solution repeats a few hundred lines, so each is read once.
-const REMEMBERED: usize = 4096;
-
-/// A piece's statement, and whether it may be only the first line of one.
-#[derive(Debug)]
-pub(super) struct Parsed {
-    pub statement: Statement,
-    pub is_board_row: bool,
-}
 
 /// What the lines above say of the rows to come.
 #[derive(Default)]
@@ -56,9 +46,7 @@ pub(super) struct Grammar<'a> {
     pub names: Names,
     templates: Vec<LearntTemplate>,
     table: Table,
-    /// Rises whenever `table` changes, since a row means something else under another header.
-    table_count: u32,
-    remembered: HashMap<&'a str, (u32, Rc<Parsed>)>,
+    memo: Memo<'a>,
 }
 
 impl<'a> Grammar<'a> {
@@ -70,8 +58,7 @@ impl<'a> Grammar<'a> {
             names: Names::default(),
             templates: Vec::new(),
             table: Table::None,
-            table_count: 0,
-            remembered: HashMap::default(),
+            memo: Memo::default(),
         }
     }
 
@@ -90,12 +77,9 @@ impl<'a> Grammar<'a> {
         tokenize(text, &self.peg_names)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn parse(&mut self, text: &'a str) -> Rc<Parsed> {
-        match self.remembered.get(text) {
-            Some((table, parsed)) if *table == self.table_count => Rc::clone(parsed),
-            _ => self.parse_anew(text),
-        }
+        self.memo.get(text).unwrap_or_else(|| self.parse_anew(text))
     }
 
     fn parse_anew(&mut self, text: &'a str) -> Rc<Parsed> {
@@ -104,10 +88,7 @@ impl<'a> Grammar<'a> {
             statement: self.statement(text, &tokens),
             is_board_row: board::is_row(&tokens),
         });
-        if self.remembered.len() >= REMEMBERED {
-            self.remembered.clear();
-        }
-        self.remembered.insert(text, (self.table_count, Rc::clone(&parsed)));
+        self.memo.insert(text, Rc::clone(&parsed));
         parsed
     }
 
@@ -130,8 +111,10 @@ impl<'a> Grammar<'a> {
         }
     }
 
+    /// A row means something else under another header.
     fn set_table(&mut self, table: Table) {
-        (self.table, self.table_count) = (table, self.table_count.wrapping_add(1));
+        self.table = table;
+        self.memo.clear();
     }
 
     /// Moves typed as one line, where every bare number is a peg.

@@ -61,3 +61,10 @@ impl Statement {
         !matches!(self, Self::Broken(..) | Self::Suspect(_) | Self::Prose(_))
     }
 }
+
+/// A piece's statement, and whether it may be only the first line of one.
+#[derive(Debug)]
+pub(in crate::notation) struct Parsed {
+    pub statement: Statement,
+    pub is_board_row: bool,
+}

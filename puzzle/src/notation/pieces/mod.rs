@@ -75,18 +75,25 @@ impl<'a, F: FnMut(Piece<'_, 'a>)> Splitter<'_, 'a, F> {
             let Some(line) = cursor.take_line() else { return };
             let parsed = (line.len() <= LONGEST_ELEMENT).then(|| self.grammar.parse(line));
             match parsed.as_deref() {
+                // Nearly every line of a long file comes this way.
                 Some(Parsed {
                     statement: statement @ Statement::Moves(_),
                     is_board_row: false,
-                }) => {
-                    self.emit(line, start.line, Place::OwnLines, statement);
+                }) if self.samples.is_none() => {
+                    self.follows_move = true;
+                    (self.take)(Piece {
+                        text: line,
+                        line: start.line,
+                        place: Place::OwnLines,
+                        statement,
+                        names: &self.grammar.names,
+                    });
                 }
                 _ => cursor = self.unusual_line(line, start, cursor, parsed),
             }
         }
     }
 
-    #[inline]
     fn emit(&mut self, text: &'a str, line: u32, place: Place, statement: &Statement) {
         if let Some(samples) = &mut self.samples {
             match statement {
