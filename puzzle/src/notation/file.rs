@@ -83,11 +83,13 @@ impl<'a> File<'a> {
     #[inline(always)]
     fn take(&mut self, piece: Piece<'_, 'a>) {
         let Statement::Moves(found) = piece.statement else { return self.take_other(piece) };
-        let follows_move = self.margin.first.is_none() && self.label.is_none();
+        let follows_move = self.margin.first.is_none()
+            && self.label.is_none()
+            && !piece.text.starts_with(['*', '#']);
         if !(follows_move && self.list.add_alike(found, piece.line)) {
             self.close_margin();
             let label = self.label.take().map(|(step, _)| step);
-            self.list.add(found, piece.line, label, piece.text.starts_with("##"), piece.names);
+            self.list.add(found, piece.line, label, piece.is_heading(), piece.names);
         }
         (self.last_line, self.ends_broken) = (piece.line, false);
     }
@@ -183,6 +185,9 @@ impl<'a> File<'a> {
             let starts_row = prose
                 .lone_number
                 .is_some_and(|number| number as usize != moves && number <= self.largest_value);
+            if prose.denies && prose.has_verb {
+                self.list.fail(Cause::Unclear.at(*line).saying("this may take back the last move"));
+            }
             if prose.starts_move && prose.values < 2 && self.margin.prose.len() == 1
                 || starts_row && self.list.row_width().is_some()
             {

@@ -102,6 +102,10 @@ impl ListBuilder {
         }
     }
 
+    pub fn is_new_style(&self, found: &Moves) -> bool {
+        self.runs.last().is_none_or(|run| run.style.fingerprint != found.style.fingerprint)
+    }
+
     /// Whether `found` only says again the numbered move before it.
     pub fn restates(&self, found: &Moves, names: &Names) -> bool {
         let ([only], Some(last), Some(run)) =
@@ -110,10 +114,10 @@ impl ListBuilder {
             return false;
         };
         let is_step = only.number.is_some() && !only.written.disk_may_be_step;
-        self.last_step.is_some()
-            && (self.last_is_heading
-                || !is_step && run.style.fingerprint != found.style.fingerprint)
-            && is_same_move(last, &only.written, names)
+        let is_unnumbered_echo = self.last_step.is_some()
+            && !is_step
+            && run.style.fingerprint != found.style.fingerprint;
+        (self.last_is_heading || is_unnumbered_echo) && is_same_move(last, &only.written, names)
     }
 
     /// Adds one move that is written like the one before, which needs none of the checks of
@@ -142,19 +146,31 @@ impl ListBuilder {
         is_heading: bool,
         names: &Names,
     ) {
-        let is_new_style =
-            self.runs.last().is_none_or(|run| run.style.fingerprint != found.style.fingerprint);
+        let is_new_style = self.is_new_style(found);
         let is_restated = (is_new_style || self.last_is_heading)
+            && !(is_heading && self.last_is_heading)
             && label.is_none()
             && self.restates(found, names);
-        self.last_is_heading = is_heading;
+        let is_under_heading =
+            std::mem::replace(&mut self.last_is_heading, is_heading) && !is_heading;
+        let starts_alike = |last: &WrittenMove| {
+            found.moves.first().is_some_and(|next| {
+                (next.written.disk, next.written.from) == (last.disk, last.from)
+            })
+        };
+        if is_under_heading && !is_restated && self.list.moves.last().is_some_and(starts_alike) {
+            self.fail_after(
+                self.len() - 1,
+                Cause::Ambiguous.at(line).saying("this move and its heading disagree"),
+            );
+        }
         if !is_restated && !self.is_flawed() {
             self.check_fit(found, line, is_new_style, names);
             for numbered in &found.moves {
                 self.push(numbered, found.style, line);
             }
         }
-        if !is_restated {
+        if !is_restated || is_under_heading && found.moves[0].number.is_some() {
             self.last_step = found
                 .moves
                 .last()

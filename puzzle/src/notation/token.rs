@@ -177,8 +177,12 @@ fn given_name(rest: &str, peg_names: &[String]) -> Option<usize> {
         rest.get(..name.len()).is_some_and(|head| lower(head) == lower(name))
             && !(name.ends_with(is_inside) && rest[name.len()..].starts_with(is_inside))
     };
-    // A number or a letter is a token anyway, and is not always a peg.
-    let is_special = |name: &&String| name.len() > 1 && name.parse::<u32>().is_err();
+    // A number, a letter or `to` is a token anyway, and is not always a peg.
+    let is_special = |name: &&String| {
+        name.len() > 1
+            && name.parse::<u32>().is_err()
+            && !matches!(vocabulary::look_up(name), Some(Word::From | Word::To))
+    };
     peg_names.iter().filter(is_special).filter(starts_rest).map(String::len).max()
 }
 

@@ -57,6 +57,10 @@ fn commentary_is_not_an_answer() {
             "{LIST}\nIn words:\nMove disk 1 from A to C",
             "{SENTENCES}\nThe first two moves were:\nA -> B\nA -> C",
             "{SENTENCES}\n\nFinal answer: 3",
+            "{SENTENCES}\n\nTell me if that is wrong, or try again with 4 disks!",
+            "{SENTENCES}\n\nWith three disks it would begin A→C, A→B, C→B.",
+            "{SENTENCES}\n\nLegend:\nA -> source\nB -> spare\nC -> target",
+            "1. Disk 1: A -> B\n2. Disk 2: A -> C\n3. Disk 1: B -> C\n\n[[1,0,1],[2,0,2],[1,1,2]]",
             "{LIST}\nEach move is [disk, from, to], so [1, 0, 2] is the smallest disk going right.",
             "{LIST}\nThe pegs end as:\n[[], [], [2, 1]]\nPeg 2: [2, 1]\n```python\nmoves = []\nhanoi(2, 0, 2)\n```",
             "{SENTENCES}\n\nNote that we move disk 2 from A to C only once.",
@@ -171,6 +175,20 @@ fn doubt_between_lists_that_end_differently_is_a_refusal() {
 }
 
 #[test]
+fn a_move_that_is_lost_in_prose_is_never_left_out() {
+    let replies = [
+        "Start by nudging disk 1 from A to B. Then:\n\n- Disk 2: A -> C\n- Disk 1: B -> C",
+        "Disk 1: A -> B\n\nNext, disk 2 hops from A to C.\n\nDisk 1: B -> C",
+        "Disk 1: A -> B\nDisk 2: A -> C\n\nLast, nudge disk 1 from B to C, and you're done!",
+        "1. A -> B\n2. A -> C\n\n3. Finally, put the little fellow on top!",
+        "1. A -> B\n2. A -> B\nOops, illegal.\n2. Disk 2: A -> C\n3. B -> C",
+    ];
+    for text in replies {
+        assert!(read(text, EXTRACT).is_err(), "{text}");
+    }
+}
+
+#[test]
 fn phases_are_one_list() {
     assert_replies(
         &[
@@ -180,6 +198,11 @@ fn phases_are_one_list() {
         ],
         Ok("1AB 2AC 1BC"),
     );
+    let headed = [
+        "**Clear the way**\n- Disk 1: A -> B\n\n**Move the largest disk to C**\n- Disk 2: A -> C\n\n**Restack**\n- Disk 1: B -> C",
+        "1. Disk 1: A -> B\n\n**Move disk 2 from A to C**\n2. Disk 2: A -> C\n\n**Restack**\n3. Disk 1: B -> C",
+    ];
+    assert_replies(&headed, Ok("1AB 2AC 1BC"));
     assert_replies(&["Phase 1:\nA -> B\nA -> B\nPhase 2:\nB -> C"], Ok("AB AB BC"));
 }
 

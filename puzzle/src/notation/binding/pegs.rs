@@ -128,7 +128,10 @@ impl Naming {
             (None, Some(run), Some(pegs)) if run == pegs => return Ok(explained(pegs, false)),
             _ => {}
         }
-        if let Some(pegs) = each(&texts, |text| standard(text, MAX_PEGS)) {
+        // A full set of letters with no A is the program's own, and not a peg off the board.
+        let is_own_set =
+            texts.len() == usize::from(puzzle.pegs()) && texts.iter().all(|text| text != "a");
+        if let Some(pegs) = each(&texts, |text| standard(text, MAX_PEGS)).filter(|_| !is_own_set) {
             return Ok(naming(pegs));
         }
         match puzzle

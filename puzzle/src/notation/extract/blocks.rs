@@ -17,6 +17,8 @@ pub(super) struct Block {
     pub is_inline: bool,
     /// It starts on the line after the block before.
     pub touches: bool,
+    /// Its first step is not number 1.
+    pub resumes: bool,
     /// How many moves it seems to have, if none can be read.
     pub suspects: usize,
     /// The moves that those seem to speak of.
@@ -32,6 +34,8 @@ struct Open {
     list: ListBuilder,
     /// Something other than a move has come since its last move.
     is_interrupted: bool,
+    /// It says its moves twice.
+    restates: bool,
 }
 
 #[derive(Default)]
@@ -135,6 +139,12 @@ impl Blocks {
                 self.suspect(&Suspect { gists: Vec::new(), error: Cause::OddOneOut.into() }, piece)
             }
             Statement::Prose(prose) => {
+                // A numbered step that cannot be read leaves an unfinished list cut off.
+                let is_next_step = self.label.is_none() && self.continues(prose.step);
+                self.open
+                    .iter_mut()
+                    .filter(|_| is_next_step)
+                    .for_each(|open| open.list.leave_open());
                 self.prose(piece);
                 self.follows_task = prose.states_task;
             }
@@ -177,6 +187,10 @@ impl Blocks {
     /// A board belongs to the move above it, across one line of caption, or to a run of boards.
     fn holds_board(&mut self, piece: Piece, states_task: bool) -> bool {
         let has_moves = self.open.as_ref().is_some_and(|open| open.list.len() > 0);
+        // `The state is now:` was about this board, and not about the next list.
+        if self.intro.tone == Tone::Digresses {
+            self.intro.tone = Tone::Plain;
+        }
         let states_task =
             std::mem::take(&mut self.follows_task) && self.prose_lines > 0 || states_task;
         if piece.place == Place::InLine
@@ -200,9 +214,19 @@ impl Blocks {
         let first = found.moves[0];
         let step = first.number.filter(|_| !first.written.disk_may_be_step);
         let (continues, label) = (self.continues(first.number), self.label.take());
+        // A whole list said again may well start with the move that ended the first.
+        let is_apart = piece.line > self.last_block_line.saturating_add(1);
         let is_restated = label.is_none()
-            && self.prose_lines <= 1
-            && self.open.as_ref().is_some_and(|open| open.list.restates(found, piece.names));
+            && self.prose_lines == 0
+            && self.open.as_ref().is_some_and(|open| {
+                (!is_apart || open.restates || open.list.len() == 1)
+                    && open.list.restates(found, piece.names)
+            });
+        let changes_style = is_apart
+            && self
+                .open
+                .as_ref()
+                .is_some_and(|open| open.list.len() > 1 && open.list.is_new_style(found));
         let restarts = label.or(step) == Some(1)
             && self
                 .open
@@ -210,7 +234,7 @@ impl Blocks {
                 .is_some_and(|open| open.list.last_step.is_some_and(|last| last > 1));
         let has_only_boards =
             self.open.as_ref().is_some_and(|open| open.list.len() == 0 && open.list.boards() > 0);
-        let is_unbroken = self.is_unbroken();
+        let is_unbroken = self.is_unbroken() && !changes_style;
         let stands_between =
             |suspect: &Block| suspect.touches && suspect.lines.1.saturating_add(1) >= piece.line;
         match &mut self.suspects[..] {
@@ -226,24 +250,35 @@ impl Blocks {
             _ => self.close(),
         }
         let open = self.extend(piece);
-        open.is_interrupted = false;
-        open.list.add(found, piece.line, label, piece.text.starts_with("##"), piece.names);
+        (open.is_interrupted, open.restates) = (false, open.restates || is_restated);
+        if open.list.len() == 0 {
+            open.block.resumes = label.or(step).is_some_and(|step| step > 1);
+        }
+        open.list.add(found, piece.line, label, piece.is_heading(), piece.names);
         (self.intro, self.prose_lines) = (Intro::default(), 0);
     }
 
     fn suspect(&mut self, suspect: &Suspect, piece: Piece) {
-        // `To get from A to C:` leads into a list.
-        if piece.text.trim_end_matches(['*', ' ']).ends_with(':')
-            || piece.place == Place::InLine && suspect.gists.is_empty()
-        {
+        let flaw = Some(ReadError { line: Some(piece.line), ..suspect.error.clone() });
+        let list = WrittenList { flaw, ..WrittenList::default() };
+        // `To get from A to C:` leads into a list, and is part of it only if the list needs its move.
+        let leads_in = piece.is_heading() && !self.intro.promises_answer
+            || piece.text.trim_end_matches(['*', ' ']).ends_with(':');
+        if leads_in || piece.place == Place::InLine && suspect.gists.is_empty() {
+            let mention = |gist: &WrittenMove| Block {
+                list,
+                lines: (piece.line, piece.line),
+                suspects: 1,
+                gists: vec![*gist],
+                ..Block::default()
+            };
+            self.suspects.extend(suspect.gists.last().map(mention));
             return self.prose(piece);
         }
         let touches = self.touches(piece);
         if !touches || self.suspects.is_empty() {
-            let flaw = Some(ReadError { line: Some(piece.line), ..suspect.error.clone() });
-            let list = WrittenList { flaw, ..WrittenList::default() };
             // What a line announces stands before its move.
-            self.intro.add(piece.text.split_once(':').map_or("", |(before, _)| before));
+            self.intro.add(piece.text.split_once(':').map_or(piece.text, |(before, _)| before));
             self.suspects.push(Block {
                 list,
                 lines: (piece.line, piece.line),

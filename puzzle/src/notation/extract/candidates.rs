@@ -42,23 +42,59 @@ pub(super) fn from_blocks(blocks: Vec<Block>, part: Part, binder: &Binder) -> Ve
     let mut lists: Vec<Phases> = Vec::new();
     for block in blocks {
         context.base = shown(&block).or(context.base);
-        let next = Phases::new(block, part, binder, &context);
-        // A move that prose only speaks of may stand between two phases.
-        let is_last = |at: usize| at + 1 == lists.len();
-        let mut recent = (0..lists.len()).rev().take(4);
-        let last =
-            recent.find(|at| is_last(*at) && next.touches || lists[*at].claim != Claim::Mention);
-        match last.filter(|at| {
-            lists[*at].goes_on_with(&next, is_last(*at) && next.touches, binder.puzzle)
-        }) {
+        let mut next = Phases::new(block, part, binder, &context);
+        mend_gap(&mut lists, Some(&next), binder);
+        let touches = |at: usize| at + 1 == lists.len() && next.touches;
+        let last = recent(&lists).find(|at| touches(*at) || lists[*at].claim != Claim::Mention);
+        match last.filter(|at| lists[*at].goes_on_with(&next, touches(*at), binder.puzzle)) {
             Some(at) => {
                 lists.truncate(at + 1);
                 lists[at].append(next, binder);
             }
-            None => lists.push(next),
+            None => {
+                last.into_iter().for_each(|at| next.doubt_after(&lists[at]));
+                lists.push(next);
+            }
         }
     }
+    mend_gap(&mut lists, None, binder);
     lists.into_iter().map(|list| list.finish(part, binder)).collect()
+}
+
+/// The last few lists, latest first. Moves that prose only speaks of may stand between two phases.
+fn recent(lists: &[Phases]) -> impl Iterator<Item = usize> + use<> {
+    (0..lists.len()).rev().take(4)
+}
+
+/// Makes a move that prose speaks of part of the list, if the moves around it need it. The list is
+/// then unreadable, where otherwise it would be judged with a move missing.
+fn mend_gap(lists: &mut Vec<Phases>, next: Option<&Phases>, binder: &Binder) {
+    let last = recent(lists).find(|at| lists[*at].claim != Claim::Mention);
+    let under_way = last.filter(|at| lists[*at].is_under_way());
+    let puzzle =
+        under_way.map_or(*binder.puzzle, |at| binder.puzzle.resumed_at(lists[at].replay.state));
+    let following = next.map_or(&[][..], |next| &next.list.moves.entries);
+    let reach = |gists: &[Entry]| {
+        Replay::of(&puzzle, gists.iter().chain(following).take(64).map(Entry::attempt)).accepted
+    };
+    let is_needed = |at: &usize| {
+        let Phases { gists, intro, .. } = &lists[*at];
+        let gained = reach(gists)
+            .checked_sub(gists.len())
+            .filter(|_| !gists.is_empty() && intro.tone != Tone::Digresses);
+        gained.is_some_and(|gained| match next {
+            Some(next) => !next.solves && gained > next.replay.accepted && gained >= reach(&[]),
+            None => under_way.is_some(),
+        })
+    };
+    let Some(at) = recent(lists).take_while(|at| Some(*at) != last).find(is_needed) else { return };
+    let gap = lists.swap_remove(at);
+    lists.truncate(under_way.map_or(at, |at| at + 1));
+    match under_way {
+        Some(at) => lists[at].append(gap, binder),
+        None => lists.push(Phases { claim: Claim::Plain, ..gap }),
+    }
+    lists.last_mut().into_iter().for_each(|list| list.has_gap = true);
 }
 
 /// One block, or several that have been joined.
@@ -70,6 +106,10 @@ struct Phases {
     touches: bool,
     /// Its first line is no move.
     is_suspect: bool,
+    resumes: bool,
+    phases: usize,
+    /// It ends with a move that could not be read, which the next block goes on from.
+    has_gap: bool,
     gists: Vec<Entry>,
     replay: Replay,
     solves: bool,
@@ -78,7 +118,7 @@ struct Phases {
 impl Phases {
     fn new(block: Block, part: Part, binder: &Binder, context: &Context) -> Self {
         let claim = claim(&block, part);
-        let Block { list, lines, intro, touches, suspects, gists, .. } = block;
+        let Block { list, lines, intro, touches, suspects, gists, resumes, .. } = block;
         let gists = match suspects > 0 && gists.len() == suspects {
             true => {
                 binder
@@ -91,7 +131,20 @@ impl Phases {
         let list = binder.bind_part(list, context);
         let replay = Replay::of(binder.puzzle, list.moves.attempts());
         let solves = list.error.is_none() && replay.solves(binder.puzzle, binder.options.to_any);
-        Self { list, lines, claim, intro, touches, is_suspect: suspects > 0, gists, replay, solves }
+        Self {
+            list,
+            lines,
+            claim,
+            intro,
+            touches,
+            is_suspect: suspects > 0,
+            resumes,
+            phases: 1,
+            has_gap: false,
+            gists,
+            replay,
+            solves,
+        }
     }
 
     fn finish(self, part: Part, binder: &Binder) -> Candidate {
@@ -102,12 +155,40 @@ impl Phases {
             (_, _, true) => Ending::Solved,
             _ => Ending::Unfinished,
         };
+        let is_legend = self.claim == Claim::Doubtful
+            && self.intro.tone == Tone::Digresses
+            && list.error.as_ref().is_some_and(|error| error.cause != Cause::CutOff);
+        let claim = if is_legend { Claim::Mention } else { self.claim };
         Candidate {
             list,
             lines: self.lines,
             part,
-            entrant: Entrant { claim: self.claim, ending },
+            entrant: Entrant { claim, ending },
             gists: self.gists,
+        }
+    }
+
+    fn is_under_way(&self) -> bool {
+        self.list.error.is_none() && self.replay.refusal.is_none() && !self.solves
+    }
+
+    /// Notes what is odd about this standing alone, when it comes after `last`.
+    fn doubt_after(&mut self, last: &Self) {
+        let amends =
+            self.resumes || self.intro.is_later_phase && self.intro.tone == Tone::Announces;
+        if amends
+            && self.replay.accepted == 0
+            && self.intro.tone == Tone::Announces
+            && self.list.error.is_none()
+        {
+            self.list.error = Some(
+                Cause::Ambiguous
+                    .at(self.lines.0)
+                    .saying("this seems to amend the list before; write out the whole list"),
+            );
+            self.list.moves.entries.clear();
+        } else if self.intro.goes_on && self.claim == Claim::Plain && !last.solves {
+            self.claim = Claim::Doubtful;
         }
     }
 
@@ -123,7 +204,9 @@ impl Phases {
             return false;
         }
         // A line that may be a lost move, right beside a list, is part of it.
-        if self.is_suspect || next.is_suspect {
+        if self.has_gap {
+            return true;
+        } else if self.is_suspect || next.is_suspect {
             let is_known = |gist: &Entry| {
                 self.list.moves.entries.iter().take(4096).any(|entry| is_same(entry, gist))
             };
@@ -132,19 +215,19 @@ impl Phases {
             return touches && !is_remark;
         }
         if tone == Tone::Digresses && !is_later_phase {
-            return false;
+            return self.is_under_way() && self.followed_by(next, puzzle).solves(puzzle, false);
         }
         let (alone, count) = (next.replay.accepted, next.list.moves.entries.len());
-        let is_under_way =
-            self.list.error.is_none() && self.replay.refusal.is_none() && !self.solves;
-        let onward = if is_under_way { self.followed_by(next, puzzle).accepted } else { 0 };
-        // What follows a gap or a bad line, and cannot start a game, is the rest of the same list.
-        let is_rest = !self.solves && (is_later_phase || self.list.error.is_some() && alone == 0);
+        let onward = if self.is_under_way() { self.followed_by(next, puzzle).accepted } else { 0 };
+        // What cannot start a game is the rest of the list before, even if that has gone wrong.
+        let is_rest = !self.solves
+            && (is_later_phase
+                || alone == 0 && (self.list.error.is_some() || next.resumes || self.phases > 1));
         onward > 0 && (onward == count || onward > alone) || is_rest && alone < FRESH_START
     }
 
     fn append(&mut self, next: Self, binder: &Binder) {
-        self.lines.1 = next.lines.1;
+        (self.lines.1, self.phases, self.has_gap) = (next.lines.1, self.phases + 1, false);
         if matches!(self.claim, Claim::Doubtful | Claim::Mention) {
             let is_doubtful =
                 self.intro.tone == Tone::Digresses || self.is_suspect && next.is_suspect;
@@ -171,7 +254,7 @@ fn claim(block: &Block, part: Part) -> Claim {
     match (part, block.intro.tone) {
         (Part::Answer { .. }, _) => Claim::Tagged,
         (_, Tone::Announces) => Claim::Announced,
-        (_, Tone::Digresses) if length <= 1 || block.is_inline && !is_whole => Claim::Mention,
+        (_, Tone::Digresses) if length <= 1 || block.is_inline => Claim::Mention,
         (_, Tone::Digresses) => Claim::Doubtful,
         _ if length <= 1
             && (block.is_inline || block.suspects > 0 || list.boards.len() == 2)

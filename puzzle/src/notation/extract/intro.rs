@@ -11,19 +11,38 @@ const ANNOUNCES: &[&str] = &[
 ];
 #[rustfmt::skip]
 const RETRACTS: &[&str] = &[
-    "was wrong", "is wrong", "s wrong", "was incorrect", "is incorrect", "s incorrect", "a mistake", "my mistake",
-    "no wait", "wait no", "oops", "scratch that", "try again", "start over", "give up", "disregard", "retract", "doesn t work", "does not work",
+    "a mistake", "my mistake", "no wait", "wait no", "oops", "scratch that", "me try again", "s try again",
+    "start over", "give up", "disregard", "ignore the above", "retract", "doesn t work", "does not work",
 ];
+/// A list in the format that was asked for is an answer, and no example of a format.
+const ASKED_FOR: &[&str] = &[
+    " required format",
+    " requested format",
+    " specified format",
+    " required form",
+    " requested form",
+];
+/// `That was wrong` retracts, but `a larger disk on top is wrong` does not.
+const SUBJECTS: &[&str] =
+    &["that", "this", "it", "above", "solution", "list", "sequence", "answer", "draft", "wait"];
+const FAULTS: &[&str] =
+    &["wrong", "incorrect", "invalid", "illegal", "not right", "not correct", "not valid"];
+/// `Tell me if I made a mistake` takes nothing back.
+const CONDITIONS: &[&str] = &["if", "whether"];
 #[rustfmt::skip]
 const DIGRESSES: &[&str] = &[
-    "example", "examples", "instance", "e g", "format", "form", "in words", "note", "means", "why", "explanation",
-    "verify", "verification", "check", "key", "first few", "first move", "last move", "last few", "alternatively",
-    "alternative", "state", "holds", "pattern", "to read", "legend", "meaning", "represented", "represents", "例如",
+    "example", "examples", "instance", "e g", "comparison", "if you", "would be", "would begin", "would start",
+    "alternatively", "alternative", "common mistake", "trick", "pattern", "assert",
+    "format", "form", "in words", "note", "means", "meaning", "represented", "represents", "to read", "legend",
+    "mapping", "counts", "state", "holds", "why", "explanation", "verify", "verification", "check", "trace", "key",
+    "first few", "first move", "first two", "first three", "last move", "last few", "last two", "last three",
+    "ejemplo", "exemplo", "exemple", "esempio", "beispiel", "überprüfung", "verificación", "vérification",
+    "например", "проверка", "例如", "验证",
 ];
 /// After `Final answer:`, these point back at a list, and promise no new one.
 const REFERS_BACK: &[&str] =
     &["above", "moves", "steps", "sequence", "list", "solution", "solved", "solves", "disks"];
-const PHASES: &[&str] = &["phase", "part", "stage", "step"];
+const PHASES: &[&str] = &["phase", "part", "stage"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Tone {
@@ -41,7 +60,9 @@ pub(super) struct Intro {
     pub tone: Tone,
     /// It takes back what came before.
     pub retracts: bool,
-    /// `Phase 2`.
+    /// `Phase 2`, or `Then continue`.
+    pub goes_on: bool,
+    /// That, or `Step 2`, which may as well be a step of the reasoning.
     pub is_later_phase: bool,
     /// It says `Final answer:`, so a list is due.
     pub promises_answer: bool,
@@ -53,6 +74,7 @@ impl Intro {
     pub fn add(&mut self, text: &str) {
         let words =
             words(&text[text.ceil_char_boundary(text.len().saturating_sub(LONGEST_INTRO))..]);
+        let words = ASKED_FOR.iter().fold(words, |words, phrase| words.replace(phrase, " answer"));
         let last = |phrases: &[&str]| {
             let find = |phrase: &&str| {
                 if phrase.is_ascii() {
@@ -66,7 +88,9 @@ impl Intro {
         if words.trim_matches([' ', '$', ':']).is_empty() {
             return;
         }
-        let (announces, retracts, digresses) = (last(ANNOUNCES), last(RETRACTS), last(DIGRESSES));
+        let retracts =
+            last(RETRACTS).max(calls_it_wrong(&words)).filter(|_| last(CONDITIONS).is_none());
+        let (announces, digresses) = (last(ANNOUNCES), last(DIGRESSES));
         self.retracts |= retracts.is_some();
         (self.tone, self.age) = match announces.max(retracts) {
             at if digresses > at => (Tone::Digresses, 0),
@@ -88,9 +112,17 @@ impl Intro {
             && self.tone != Tone::Digresses;
         let all: Vec<&str> = words.split(' ').collect();
         let is_later = |number: &str| number.parse().is_ok_and(|number: u32| number > 1);
-        self.is_later_phase |=
-            all.windows(2).any(|pair| PHASES.contains(&pair[0]) && is_later(pair[1]));
+        let follows = |word: &str| all.windows(2).any(|pair| pair[0] == word && is_later(pair[1]));
+        self.goes_on |= PHASES.iter().any(|word| follows(word)) || all.contains(&"continue");
+        self.is_later_phase |= self.goes_on || follows("step");
     }
+}
+
+/// Where the last fault is that `words` find with what came before.
+fn calls_it_wrong(words: &str) -> Option<usize> {
+    let has_subject =
+        |at: &usize| words[..*at].rsplit(' ').take(2).any(|word| SUBJECTS.contains(&word));
+    FAULTS.iter().filter_map(|fault| words.rfind(&format!(" {fault} "))).filter(has_subject).max()
 }
 
 /// The words in lower case between single spaces, with `:` for a colon and `$` for the end.

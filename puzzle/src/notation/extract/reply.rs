@@ -6,7 +6,7 @@ use crate::notation::lines::Cursor;
 use crate::notation::unreadable::{Cause, ReadError};
 use crate::text::excerpt;
 
-const THINKING_TAGS: [&str; 4] = ["think", "thinking", "reasoning", "thought"];
+const THINKING_TAGS: [&str; 5] = ["think", "thinking", "reasoning", "thought", "scratchpad"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Part {

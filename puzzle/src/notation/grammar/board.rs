@@ -16,6 +16,12 @@ struct RawStack<'t, 'a> {
     disks: Vec<u8>,
 }
 
+impl RawStack<'_, '_> {
+    fn has_role(&self) -> bool {
+        self.label.is_some_and(|label| matches!(label.kind, Kind::Known(Word::Role(_))))
+    }
+}
+
 /// The board that a line ends with, and how many tokens stand before it.
 pub(super) fn at_end(tokens: &[Token], pegs: u8, names: &mut Names) -> Option<(usize, Board)> {
     let could_hold_one = tokens
@@ -39,9 +45,11 @@ pub(super) fn at_end(tokens: &[Token], pegs: u8, names: &mut Names) -> Option<(u
     Some((start, stacks.into_iter().map(bound).collect()))
 }
 
-/// `n = 3` is the size of the puzzle.
+/// `n = 3` is the size of the puzzle, and `Start:` is a caption.
 fn is_surely_a_peg(stack: &RawStack) -> bool {
-    stack.is_peg && stack.label.is_some_and(|label| !label.reads("n"))
+    stack.is_peg
+        && !(stack.has_role() && stack.disks.is_empty())
+        && stack.label.is_some_and(|label| !label.reads("n"))
 }
 
 /// Whether a line could be one peg of a board that goes on in the next lines.
@@ -77,6 +85,10 @@ fn is_board(stacks: &[RawStack]) -> bool {
             .filter(|disk| **disk > 0)
             .all(|disk| !std::mem::replace(&mut seen[usize::from(*disk)], true))
     };
+    let is_lettered = |stack: &RawStack| stack.label.is_some_and(|label| label.text.len() == 1);
+    if stacks.iter().any(RawStack::has_role) && stacks.iter().any(is_lettered) {
+        return false;
+    }
     let has = |count: usize| stacks.iter().any(|stack| stack.disks.len() == count);
     stacks.iter().all(|stack| stack.is_peg)
         || has(0)

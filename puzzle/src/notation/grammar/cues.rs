@@ -330,7 +330,7 @@ impl<'a> Finder<'_, 'a> {
             "no" => {
                 self.next.part.is_some()
                     || self.word(-1) == Some(Word::Move)
-                    || self.kind(1) == Some(Kind::Colon)
+                    || self.kind(1) == Some(Kind::Colon) && token.follows_quote
             }
             _ => true,
         }

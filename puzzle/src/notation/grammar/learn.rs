@@ -238,7 +238,14 @@ fn template(
                     column.numbers().all(|number| (1..=puzzle.disks().into()).contains(&number));
                 match column.varies() {
                     true => varying.push(place),
-                    false => constant.extend(is_a_disk.then_some(place)),
+                    false => constant.extend(
+                        (is_a_disk
+                            && !value.is_bracketed
+                            && (place == 0
+                                || row[place].follows_space
+                                || !row[place - 1].text.is_ascii()))
+                        .then_some(place),
+                    ),
                 }
                 Slot::Figure
             }

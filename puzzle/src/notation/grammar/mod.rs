@@ -279,7 +279,10 @@ impl<'a> Grammar<'a> {
         let prose = prose::describe(&tokens[..start], &cues::find(lead));
         match self.moves(lead) {
             Statement::Moves(found) => Statement::Moves(Moves { board: Some(board), ..found }),
-            Statement::Prose(_) | Statement::Label(_) | Statement::Blank if prose.denies => {
+            Statement::Prose(_) | Statement::Label(_) | Statement::Blank
+                if prose.denies
+                    || lead.iter().filter(|token| token.kind == Kind::Open('[')).count() > 1 =>
+            {
                 Statement::Prose(prose)
             }
             Statement::Prose(_) | Statement::Label(_) | Statement::Blank => {

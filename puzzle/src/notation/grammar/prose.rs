@@ -79,7 +79,13 @@ pub(super) fn classify(
         .any(|token| matches!(token.kind, Kind::Known(Word::Title | Word::Several | Word::Total)));
     let is_title = cues.is_title || has_title_word;
     let is_suspect = if gists.is_empty() {
-        !is_title && has_two_peg_letters(tokens)
+        !is_title
+            && (has_two_peg_letters(tokens)
+                || cues.has_verb
+                    && cues
+                        .values
+                        .windows(2)
+                        .any(|pair| pair[0].part == Some(Part::Disk) && pair[1].end.is_some()))
     } else {
         names_disk || !is_title || gists.len() > 2
     };
@@ -116,6 +122,12 @@ pub(super) fn describe(tokens: &[Token], cues: &Cues) -> Prose {
         is_total: (has(Word::Total) || has(Word::Moves) || counts_steps || lone_number.is_some())
             && numbers > usize::from(has(Word::Several)),
         denies: has(Word::Denial),
+        has_verb: has(Word::Move),
+        step: cues
+            .values
+            .first()
+            .filter(|first| first.part == Some(Part::Step) && has(Word::Move))
+            .and_then(|first| first.number),
         states_task: tokens.iter().any(|token| {
             ["goal", "target", "initial", "start", "starting"].iter().any(|word| token.reads(word))
         }),

@@ -38,7 +38,7 @@ pub(super) fn read(cues: &Cues, pair_up: bool, names: &mut Names) -> Result<Move
         if at == 0 {
             found.style =
                 Style { has_words, row_width: style.row_width.filter(|_| !has_words), ..style };
-            found.style.fingerprint ^= u64::from(cues.has_verb);
+            found.style.fingerprint ^= u64::from(cues.has_verb) | u64::from(cues.has_from) << 1;
             found.style.source_may_be_disk &= cues.has_verb && !cues.has_from;
         } else if clauses.len() == 2 && is_restatement(clauses[0], clause) {
             return is_same_move(&found.moves[0].written, &numbered.written, names)
@@ -152,7 +152,11 @@ fn one_move(clause: &[Value], names: &mut Names) -> Result<(NumberedMove, Style)
     let shape = clause.iter().filter(|value| value.part != Some(Part::Step));
     let shape = shape.map(|value| (value.part, value.end, value.has_noun, value.is_bracketed));
     let style = Style {
-        fingerprint: fingerprint([fingerprint(shape), if is_row { to.gap as u64 } else { 0 }]),
+        fingerprint: fingerprint([
+            fingerprint(shape),
+            step.is_some().into(),
+            if is_row { to.gap as u64 } else { 0 },
+        ]),
         order,
         row_width: is_row.then(|| 2 + bare.len() as u8 - u8::from(is_labelled)),
         is_triple,

@@ -47,6 +47,9 @@ pub(in crate::notation) struct Prose {
     /// It states how many moves there are.
     pub is_total: bool,
     pub denies: bool,
+    pub has_verb: bool,
+    /// The number in front, if it is a numbered item.
+    pub step: Option<u32>,
     /// It speaks of the start or the goal, so a board after it need not be the result of a move.
     pub states_task: bool,
     /// But for a word or two, it would be a row of this many numbers.

@@ -72,6 +72,10 @@ impl Header {
 
     pub(super) fn cells(&self, line: &str) -> Option<Vec<String>> {
         let mut cells = cells(line, self.separator);
+        // Two lists side by side would be read across.
+        if self.columns.iter().filter(|column| **column == Column::Step).count() > 1 {
+            return None;
+        }
         let needed = self.columns.iter().rposition(|column| *column != Column::Other)? + 1;
         while cells.len() > self.columns.len() && cells.last()?.is_empty() {
             cells.pop();

@@ -61,7 +61,8 @@ pub(super) fn is_prompt(words: &[Token], move_has_words: bool) -> bool {
         words.windows(2).any(|pair| pair[0].is(Word::Disk) && pair[1].number().is_some());
     let has_move = words.iter().any(|token| token.kind == Kind::Arrow && token.text != ">")
         && !matches!(words.last(), Some(last) if last.kind == Kind::Arrow);
-    !sentence.iter().any(|token| token.is(Word::Denial))
+    !sentence.iter().any(|token| token.is(Word::Denial) || token.reads("example"))
+        && !matches!(sentence, [only, _] if only.reads("no"))
         && !has_move
         && !names_disk
         && (is_known || length >= 2)

@@ -33,6 +33,15 @@ pub(super) struct Piece<'p, 'a> {
     pub names: &'p Names,
 }
 
+impl Piece<'_, '_> {
+    /// Whether it is a Markdown heading, or a line that is all bold.
+    pub fn is_heading(&self) -> bool {
+        let text = self.text.trim_end_matches([' ', ':']);
+        let bold = text.strip_prefix("**").and_then(|text| text.strip_suffix("**"));
+        text.starts_with("##") || bold.is_some_and(|inside| !inside.contains("**"))
+    }
+}
+
 /// Learns the templates of these stretches of a text, in a first pass over them.
 pub(super) fn learn_templates<'a>(
     stretches: impl IntoIterator<Item = Cursor<'a>>,
