@@ -17,6 +17,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod board;
 mod check;
 pub mod grade;
 pub mod notation;
@@ -30,6 +31,7 @@ mod scramble;
 mod settings;
 mod solve;
 mod spec;
+pub mod tasks;
 pub mod text;
 
 pub use check::{Checker, Outcome, Verdict};

@@ -49,6 +49,24 @@ impl Position {
         tower
     }
 
+    /// Each disk, from the smallest, on the peg that `peg_of` gives. The caller has checked the limits.
+    pub(crate) fn from_fn(pegs: u8, disks: u8, mut peg_of: impl FnMut(u8) -> Peg) -> Self {
+        let mut position = Self { stacks: [0; MAX_PEGS as usize], pegs, disks };
+        (1..=disks).for_each(|disk| position.stacks[peg_of(disk).index()] |= 1 << (disk - 1));
+        position
+    }
+
+    /// The same with two pegs of the board changing places.
+    pub(crate) fn swapped(mut self, one: Peg, other: Peg) -> Self {
+        self.stacks.swap(one.index(), other.index());
+        self
+    }
+
+    /// Each disk's peg, smallest disk first.
+    pub fn pegs_of_disks(&self) -> impl ExactSizeIterator<Item = Peg> {
+        (0..self.disks).map(|below| self.peg_of(below + 1))
+    }
+
     /// How many pegs the board has.
     pub fn pegs(&self) -> u8 {
         self.pegs

@@ -41,6 +41,10 @@ impl<'a> From<&'a Judgement> for Judged<'a> {
 struct Graded<'a> {
     #[serde(flatten)]
     judged: Judged<'a>,
+    score: Option<f64>,
+    disks: Option<u8>,
+    pegs: Option<u8>,
+    rules: Option<&'static str>,
     notes: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
@@ -67,6 +71,10 @@ impl Serialize for Grade {
         };
         let graded = Graded {
             judged: self.result.as_ref().map_or_else(unreadable, Judged::from),
+            score: self.score(),
+            disks: self.puzzle.map(|puzzle| puzzle.disks()),
+            pegs: self.puzzle.map(|puzzle| puzzle.pegs()),
+            rules: self.puzzle.map(|puzzle| puzzle.rules().name()),
             notes: &self.notes,
             error: self.result.as_ref().err().map(ToString::to_string),
             cause: self.cause().map(|cause| cause.name()),

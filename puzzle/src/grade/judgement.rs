@@ -72,6 +72,24 @@ impl Judgement {
             && self.optimal.is_some_and(|optimal| u128::from(self.accepted) <= optimal)
     }
 
+    /// A reward from 0 to 1. Any solution beats any other list, and 1 is a shortest one.
+    pub fn score(&self) -> f64 {
+        let share =
+            |part: u128, whole: u128| if part >= whole { 1.0 } else { part as f64 / whole as f64 };
+        // Subtracting first keeps one move's worth of progress, even among 2^64.
+        let progress = match self.optimal.zip(self.remaining) {
+            Some((optimal @ 1.., remaining)) => share(optimal.saturating_sub(remaining), optimal),
+            _ => 0.0,
+        };
+        match self.outcome {
+            Outcome::Solved => {
+                0.5 + 0.5 * self.optimal.map_or(0.0, |optimal| share(optimal, self.accepted.into()))
+            }
+            Outcome::Unfinished => 0.4 * progress,
+            Outcome::Illegal => 0.2 * progress,
+        }
+    }
+
     /// One judgement from those of `moves` against each goal that would do. The nearest counts.
     pub(super) fn of_nearest(each: Vec<Self>, moves: &MoveList) -> Option<Self> {
         let unknown_last = |count: Option<u128>| (count.is_none(), count);

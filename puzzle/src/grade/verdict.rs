@@ -65,6 +65,17 @@ impl Grade {
         }
     }
 
+    /// The grade of moves that came from no text.
+    pub fn of_moves(puzzle: Puzzle, judged: Judgement) -> Self {
+        let (optimal, optimal_certainty) = (judged.optimal, judged.optimal_certainty);
+        Self {
+            result: Ok(judged),
+            optimal,
+            optimal_certainty,
+            ..Self::unread(Some(puzzle), Cause::NoMoves.into())
+        }
+    }
+
     /// How the list ends, unless it is unreadable.
     pub fn outcome(&self) -> Option<Outcome> {
         self.result.as_ref().ok().map(|judged| judged.outcome)
@@ -73,6 +84,11 @@ impl Grade {
     /// `solved`, `unfinished`, `illegal` or `unreadable`.
     pub fn outcome_name(&self) -> &'static str {
         self.outcome().map_or("unreadable", Outcome::name)
+    }
+
+    /// The [score](Judgement::score), which is 0 if the text is unreadable. A bad record has none.
+    pub fn score(&self) -> Option<f64> {
+        (!self.is_bad_record()).then(|| self.result.as_ref().map_or(0.0, Judgement::score))
     }
 
     /// Why it is unreadable, if it is.

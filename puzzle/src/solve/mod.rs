@@ -15,3 +15,4 @@ pub use distance::{Certainty, Distance};
 pub use guide::Guide;
 pub use solution::{Moves, Solution};
 pub use table::{Tables, TooLarge};
+pub(crate) use towers::Towers;

@@ -32,7 +32,7 @@ impl Leg {
 
 /// The length, and for small towers the moves, of every transfer under one rule set.
 #[derive(Debug)]
-pub(super) struct Towers {
+pub(crate) struct Towers {
     pub rules: Rules,
     /// Both by number of disks, source and target.
     lengths: Vec<[[u128; 3]; 3]>,
@@ -86,7 +86,7 @@ impl Towers {
     }
 
     /// Pushes the legs of a transfer, last first, so that they pop in order.
-    pub fn unfold(&self, disks: u8, from: Peg, to: Peg, stack: &mut Vec<Leg>) {
+    pub(super) fn unfold(&self, disks: u8, from: Peg, to: Peg, stack: &mut Vec<Leg>) {
         if disks == 0 || from == to {
             return;
         }
@@ -110,7 +110,7 @@ impl Towers {
         }
     }
 
-    pub fn length(&self, leg: Leg) -> u128 {
+    pub(super) fn length(&self, leg: Leg) -> u128 {
         match leg {
             Leg::Move(_) => 1,
             Leg::Tower { disks, from, to } => self.transfer(disks, from, to),

@@ -9,16 +9,19 @@ mod properties;
 mod published;
 mod random_templates;
 mod referee;
+mod score;
 mod search;
 mod spec;
+mod tasks;
 
 use std::sync::LazyLock;
 
 use hanoi_puzzle::{Attempt, Guide, Puzzle, Rules, Spec, State, Tables};
 use proptest::test_runner::{Config, RngSeed};
 
+static TABLES: LazyLock<Tables> = LazyLock::new(Tables::default);
+
 fn guide(puzzle: &Puzzle) -> Guide {
-    static TABLES: LazyLock<Tables> = LazyLock::new(Tables::default);
     TABLES.guide(puzzle)
 }
 

@@ -1,6 +1,7 @@
 //! A position, drawn in plain text.
 
-use hanoi_puzzle::{Disk, Peg, Position};
+use crate::piece::{Disk, Peg};
+use crate::position::Position;
 
 const WIDTH: usize = 80;
 

@@ -1,0 +1,74 @@
+//! One task, and its row of JSON.
+
+use std::fmt::Write;
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use super::prompt::prompt;
+use super::shuffle::fixed_hash;
+use crate::puzzle::Puzzle;
+use crate::solve::Guide;
+
+/// A longer solution is not written out.
+pub const LONGEST_ANSWER: u128 = 100_000;
+
+/// A puzzle to put to a model. With a reply added as `text`, its JSON is a record to be graded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Task {
+    /// The same for the same puzzle, whatever the seed.
+    pub id: String,
+    /// What to solve.
+    pub puzzle: Puzzle,
+    /// The rules in force, both positions and the format of the answer.
+    pub prompt: String,
+    /// A shortest solution in that format, unless it is longer than [`LONGEST_ANSWER`].
+    pub answer: Option<String>,
+    /// The fewest moves.
+    pub optimal: u128,
+}
+
+impl Task {
+    /// The guide knows the way from its puzzle's start, as it does for every task.
+    pub(super) fn new(guide: &Guide) -> Self {
+        let puzzle = *guide.puzzle();
+        let solution =
+            guide.solve(&puzzle.start_state()).expect("only puzzles of known distance are tasks");
+        let optimal = solution.length();
+        let answer = (optimal <= LONGEST_ANSWER).then(|| {
+            let mut lines = String::new();
+            for played in solution.moves() {
+                let _ = writeln!(lines, "{played}");
+            }
+            lines.pop();
+            lines
+        });
+        let settings = [puzzle.rules() as u64, puzzle.pegs().into(), puzzle.allow_reverse().into()];
+        let hash = fixed_hash(
+            settings.into_iter().chain(puzzle.start().stacks()).chain(puzzle.goal().stacks()),
+        );
+        Self {
+            id: format!("{}-{}-{hash:016x}", puzzle.rules(), puzzle.disks()),
+            puzzle,
+            prompt: prompt(&puzzle),
+            answer,
+            optimal,
+        }
+    }
+}
+
+impl Serialize for Task {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (mut row, puzzle) = (serializer.serialize_struct("Task", 10)?, &self.puzzle);
+        row.serialize_field("id", &self.id)?;
+        row.serialize_field("prompt", &self.prompt)?;
+        row.serialize_field("answer", &self.answer)?;
+        row.serialize_field("rules", puzzle.rules().name())?;
+        row.serialize_field("pegs", &puzzle.pegs())?;
+        row.serialize_field("disks", &puzzle.disks())?;
+        row.serialize_field("start", &puzzle.start().to_string())?;
+        row.serialize_field("goal", &puzzle.goal().to_string())?;
+        row.serialize_field("allow_reverse", &puzzle.allow_reverse())?;
+        row.serialize_field("optimal", &self.optimal.to_string())?;
+        row.end()
+    }
+}
