@@ -68,9 +68,35 @@ impl From<&Puzzle> for v1::Puzzle {
     }
 }
 
+impl From<&Spec> for v1::Puzzle {
+    fn from(spec: &Spec) -> Self {
+        let text = |position: Option<Position>| {
+            position.map(|position| position.to_string()).unwrap_or_default()
+        };
+        let number = |peg: Option<Peg>| peg.map_or(0, |peg| peg.number().into());
+        Self {
+            disks: spec.disks,
+            pegs: spec.pegs,
+            rules: v1::Rules::from(spec.rules).into(),
+            from_peg: number(spec.from),
+            to_peg: number(spec.to),
+            start: text(spec.start),
+            goal: text(spec.goal),
+            scramble: spec.scramble,
+            allow_reverse: spec.allow_reverse,
+            last_move: spec.last_move.map(Into::into),
+        }
+    }
+}
+
 impl v1::Puzzle {
     /// Fills in the defaults, and checks that the parts fit.
     pub fn resolve(&self) -> Result<Puzzle, InvalidPuzzle> {
+        Ok(self.spec()?.resolve()?)
+    }
+
+    /// The puzzle as it is asked for, with its defaults still open.
+    pub fn spec(&self) -> Result<Spec, InvalidPuzzle> {
         let peg =
             |number: u32| (number != 0).then(|| Peg::new(number).ok_or(InvalidPuzzle::Peg(number)));
         let position = |role, text: &str| {
@@ -80,7 +106,7 @@ impl v1::Puzzle {
         };
         let rules =
             v1::Rules::try_from(self.rules).map_err(|_| InvalidPuzzle::Rules(self.rules))?;
-        let spec = Spec {
+        Ok(Spec {
             disks: self.disks,
             pegs: self.pegs,
             rules: rules.into(),
@@ -91,8 +117,7 @@ impl v1::Puzzle {
             scramble: self.scramble,
             allow_reverse: self.allow_reverse,
             last_move: self.last_move.map(Into::into),
-        };
-        Ok(spec.resolve()?)
+        })
     }
 }
 

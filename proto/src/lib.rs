@@ -2,6 +2,7 @@
 
 mod check;
 mod convert;
+mod tasks;
 mod verdict;
 
 pub mod limits;

@@ -39,6 +39,7 @@ impl From<Judgement> for v1::Verdict {
 impl From<Grade> for v1::Verdict {
     fn from(grade: Grade) -> Self {
         let cause = grade.cause().and_then(v1::Cause::of).unwrap_or_default();
+        let (score, puzzle) = (grade.score(), grade.puzzle);
         let judged = match grade.result {
             Ok(judged) => judged.into(),
             Err(error) => {
@@ -66,6 +67,10 @@ impl From<Grade> for v1::Verdict {
             first_wrong_board: grade.first_wrong_board,
             suggestions: grade.suggestions.into_iter().map(suggestion).collect(),
             candidates: grade.candidates.into_iter().flatten().map(candidate).collect(),
+            score,
+            disks: puzzle.map_or(0, |puzzle| puzzle.disks().into()),
+            pegs: puzzle.map_or(0, |puzzle| puzzle.pegs().into()),
+            rules: puzzle.map_or(0, |puzzle| v1::Rules::from(puzzle.rules()).into()),
             ..judged
         }
     }

@@ -3,6 +3,7 @@
 use hanoi_proto::InvalidPuzzle;
 use hanoi_proto::limits::{MOVES_PER_MESSAGE, MOVES_PER_SESSION};
 use hanoi_proto::v1::ErrorReason;
+use hanoi_puzzle::tasks::TaskError;
 use hanoi_puzzle::text::counted;
 use hanoi_puzzle::{SolveError, SpecError};
 use tonic::{Code, Status};
@@ -16,6 +17,8 @@ pub enum Error {
     InvalidPuzzle(#[from] InvalidPuzzle),
     #[error(transparent)]
     Solve(#[from] SolveError),
+    #[error(transparent)]
+    Tasks(#[from] TaskError),
     #[error("this request_id was used for a write with other content; use a new one")]
     RequestIdReused,
     #[error("{0} moves are too many for one message; send at most {MOVES_PER_MESSAGE} at a time")]
@@ -89,8 +92,13 @@ impl From<Error> for Status {
         let (code, reason) = match &error {
             E::InvalidRequest(_) => (C::InvalidArgument, R::InvalidRequest),
             E::InvalidPuzzle(InvalidPuzzle::Spec(SpecError::TooLarge(_)))
+            | E::Tasks(TaskError::TooLarge(_))
             | E::Solve(SolveError::TooLarge(_)) => (C::InvalidArgument, R::PuzzleTooLarge),
-            E::InvalidPuzzle(_) => (C::InvalidArgument, R::InvalidPuzzle),
+            E::InvalidPuzzle(_) | E::Tasks(TaskError::Spec(_)) => {
+                (C::InvalidArgument, R::InvalidPuzzle)
+            }
+            E::Tasks(TaskError::TooFew { .. }) => (C::InvalidArgument, R::TooFewTasks),
+            E::Tasks(_) => (C::InvalidArgument, R::InvalidRequest),
             E::Solve(SolveError::NotServed { .. }) => {
                 (C::InvalidArgument, R::AlgorithmNotApplicable)
             }

@@ -7,7 +7,7 @@ use hanoi_puzzle::Refusal;
 use metrics::{counter, gauge, histogram};
 use tonic::Code;
 
-const METHODS: [&str; 12] = [
+const METHODS: [&str; 13] = [
     "CreateSession",
     "GetSession",
     "ListSessions",
@@ -20,6 +20,7 @@ const METHODS: [&str; 12] = [
     "WatchSession",
     "CheckMoves",
     "CheckText",
+    "GenerateTasks",
 ];
 
 /// By number.

@@ -1,7 +1,7 @@
 //! `CheckMoves` and `CheckText`.
 
 use hanoi_proto::{limits, v1};
-use hanoi_puzzle::grade::grade;
+use hanoi_puzzle::grade::{Grade, grade};
 use hanoi_puzzle::{Checker, Guide};
 use tonic::{Status, Streaming};
 
@@ -34,7 +34,8 @@ impl Referee {
                 None => break,
             };
         }
-        Ok(v1::CheckMovesResponse { verdict: Some(checker.verdict().into()) })
+        let grade = Grade::of_moves(*checker.puzzle(), checker.verdict().into());
+        Ok(v1::CheckMovesResponse { verdict: Some(grade.into()) })
     }
 
     pub(super) async fn check_written(

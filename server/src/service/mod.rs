@@ -1,10 +1,12 @@
 //! The gRPC handlers. Wire types go no further in than this module.
 
 mod check;
+mod fields;
 mod history;
 mod sessions;
 mod solution;
 mod streams;
+mod tasks;
 mod view;
 mod watch;
 mod workers;
@@ -48,6 +50,7 @@ type Reply<T> = Result<Response<T>, Status>;
 impl HanoiService for Referee {
     type StreamSolutionStream = Replies<v1::StreamSolutionResponse>;
     type StreamHistoryStream = Replies<v1::StreamHistoryResponse>;
+    type GenerateTasksStream = Replies<v1::GenerateTasksResponse>;
     type WatchSessionStream = Replies<v1::WatchSessionResponse>;
 
     async fn create_session(
@@ -134,5 +137,13 @@ impl HanoiService for Referee {
     ) -> Reply<v1::CheckTextResponse> {
         let slot = self.streams.open(&caller(&request)?, request.metadata())?;
         slot.answer(self.check_written(request.into_inner())).await
+    }
+
+    async fn generate_tasks(
+        &self,
+        request: Request<v1::GenerateTasksRequest>,
+    ) -> Reply<Self::GenerateTasksStream> {
+        let slot = self.streams.open(&caller(&request)?, request.metadata())?;
+        Ok(slot.serve(self.tasks(request.into_inner()).await?))
     }
 }

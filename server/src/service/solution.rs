@@ -2,11 +2,11 @@
 
 use hanoi_proto::v1;
 use hanoi_proto::v1::stream_solution_request::Source;
-use hanoi_puzzle::text::excerpt;
 use hanoi_puzzle::{Algorithm, Guide, Moves, Position, Step};
 use tokio_stream::Stream;
 
 use super::Referee;
+use super::fields::{decimal, known};
 use crate::error::Error;
 
 const PACKED_BATCH: usize = 64 << 10;
@@ -102,19 +102,4 @@ impl Batches {
         }
         batch
     }
-}
-
-fn known<T: TryFrom<i32>>(field: &str, number: i32) -> Result<T, Error> {
-    T::try_from(number)
-        .map_err(|_| Error::InvalidRequest(format!("there is no {field} numbered {number}")))
-}
-
-fn decimal(field: &str, text: &str) -> Result<Option<u128>, Error> {
-    let invalid = |_| {
-        Error::InvalidRequest(format!(
-            "{field} must be a whole number below 2^128, not \"{}\"",
-            excerpt(text)
-        ))
-    };
-    (!text.is_empty()).then(|| text.parse().map_err(invalid)).transpose()
 }

@@ -36,6 +36,15 @@ impl Workers {
         in_turn(Arc::clone(&self.0.cores), work).await
     }
 
+    /// For work that needs many tables, and builds any that are missing in its own turn.
+    pub async fn run_with_tables<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Tables) -> T + Send + 'static,
+    ) -> Result<T, Error> {
+        let shared = Arc::clone(&self.0);
+        self.run(move || work(&shared.tables)).await
+    }
+
     pub async fn guide(&self, puzzle: &Puzzle) -> Result<Guide, Error> {
         if let Some(guide) = self.0.tables.ready_guide(puzzle) {
             return Ok(guide);

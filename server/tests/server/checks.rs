@@ -149,6 +149,12 @@ async fn an_upload_is_judged_across_its_messages() {
         assert_fails(check(vec![malformed]).await, Code::InvalidArgument, R::InvalidRequest);
     }
 
+    let verdict = check(vec![message(moves("AC"))]).await.unwrap();
+    assert_eq!(
+        (verdict.score, verdict.disks, verdict.pegs, verdict.rules()),
+        (Some(0.4 * (1.0 / 7.0)), 3, 3, v1::Rules::Classic)
+    );
+
     assert_eq!(check(Vec::new()).await.unwrap().outcome(), Outcome::Unfinished);
     let late_puzzle = v1::CheckMovesRequest { puzzle: Some(disks(2)), ..Default::default() };
     assert_fails(
