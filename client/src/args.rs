@@ -1,16 +1,18 @@
 //! The command line.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use hanoi_client::remote::DEFAULT_SERVER;
 use hanoi_puzzle::Algorithm;
 use hanoi_puzzle::notation;
+use hanoi_puzzle::tasks::{Split, parse_range};
 
-use crate::puzzle_args::PuzzleArgs;
-use crate::reader_args::ReaderArgs;
-
-pub const DEFAULT_SERVER: &str = "127.0.0.1:50051";
+use crate::puzzle_args::{PuzzleArgs, TaskPuzzleArgs};
+use crate::reader_args::{ReaderArgs, one_of};
 
 /// Play, solve and check the Tower of Hanoi.
 #[derive(Debug, Parser)]
@@ -39,7 +41,7 @@ pub struct Global {
     /// The server, with or without http:// or https://
     #[arg(long, global = true, env = "HANOI_SERVER", value_name = "ADDR", default_value = DEFAULT_SERVER)]
     pub server: String,
-    /// Run a server inside this process; for solve, check and play
+    /// Run a server inside this process; for solve, check, tasks and play
     #[arg(long, global = true)]
     pub local: bool,
     /// Print one JSON object a line
@@ -68,6 +70,16 @@ pub enum Command {
         after_help = "Examples:\n  python3 hanoi.py | hanoi check -n 5 -\n  hanoi check --batch --extract --allow-reverse replies.jsonl"
     )]
     Check(Check),
+    /// Print a test set as JSON lines: puzzles, each with a prompt and an answer
+    #[command(
+        after_help = "Examples:\n  hanoi tasks -n 3..10 --from A --to C --count 1\n  hanoi tasks -n 8 --distance 10..50 --count 1000 --split train"
+    )]
+    Tasks(Tasks),
+    /// Sum up the verdicts of check, in groups; needs no server
+    #[command(
+        after_help = "Example:\n  hanoi report verdicts.jsonl --by meta.model,disks --plot rates.svg"
+    )]
+    Report(Report),
     /// Start a session, and print its id
     #[command(after_help = "Example:\n  id=$(hanoi new -n 5 --label homework)")]
     New(New),
@@ -218,6 +230,9 @@ pub struct Check {
     /// With --extract, also judge every other list in the text, thinking included
     #[arg(long)]
     pub all_answers: bool,
+    /// Print a row of CSV for each verdict
+    #[arg(long)]
+    pub csv: bool,
     /// Exit with 1 if a solution is longer than the shortest
     #[arg(long)]
     pub require_shortest: bool,
@@ -225,6 +240,43 @@ pub struct Check {
     pub reader: ReaderArgs,
     #[command(flatten)]
     pub puzzle: PuzzleArgs,
+}
+
+#[derive(Args, Debug)]
+pub struct Tasks {
+    /// How many tasks of each size [default: 10, or all if there are fewer]
+    #[arg(long, value_name = "N")]
+    pub count: Option<u64>,
+    /// Picks the tasks; the same seed gives the same ones in every release
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+    /// The fewest moves that solve each task [default: any]
+    #[arg(long, value_name = "D|LO..HI", value_parser = range::<u128>)]
+    pub distance: Option<RangeInclusive<u128>>,
+    /// Keep to one side of a fixed division of all puzzles
+    #[arg(long, ignore_case = true, value_parser = one_of::<Split>())]
+    pub split: Option<Split>,
+    /// 1 to 64, or a range of sizes [default: 3, or what --start or --goal holds]
+    #[arg(short = 'n', long, value_name = "N|LO..HI", value_parser = range::<u32>, help_heading = "Puzzle")]
+    pub disks: Option<RangeInclusive<u32>>,
+    #[command(flatten)]
+    pub puzzle: TaskPuzzleArgs,
+}
+
+#[derive(Args, Debug)]
+pub struct Report {
+    /// Verdicts, as `check --json` prints them; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// Group by these keys of a verdict, or by meta.NAME [default: one group]
+    #[arg(long, value_name = "KEY,KEY", value_delimiter = ',')]
+    pub by: Vec<String>,
+    /// Print CSV
+    #[arg(long)]
+    pub csv: bool,
+    /// Also draw the rate against the last key, with a line for each group of the others
+    #[arg(long, value_name = "FILE.svg", requires = "by")]
+    pub plot: Option<PathBuf>,
 }
 
 #[derive(Args, Debug)]
@@ -269,4 +321,8 @@ fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
             .find(|known| known.name().eq_ignore_ascii_case(&name))
             .unwrap_or_default()
     })
+}
+
+fn range<T: FromStr + Clone>(text: &str) -> Result<RangeInclusive<T>, &'static str> {
+    parse_range(text).ok_or("write a whole number, or a range such as 3..10")
 }

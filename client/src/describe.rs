@@ -1,11 +1,11 @@
 //! Sessions and counts, in words.
 
 use hanoi_proto::v1::{self, Certainty, SessionStatus};
-use hanoi_puzzle::Puzzle;
 use hanoi_puzzle::text::{counted, escape};
+use hanoi_puzzle::{Puzzle, board};
 
-use crate::remote::Snapshot;
-use crate::{advice, board};
+use crate::advice;
+use hanoi_client::remote::Snapshot;
 
 /// A count that may be missing or only presumed, and never looks surer than it is.
 pub fn count(moves: Option<&str>, certainty: Certainty) -> String {

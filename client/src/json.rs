@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use crate::describe;
-use crate::remote::Snapshot;
+use hanoi_client::remote::Snapshot;
 
 #[derive(Serialize)]
 pub struct Move {

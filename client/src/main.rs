@@ -2,17 +2,18 @@
 
 mod advice;
 mod args;
-mod board;
 mod commands;
+mod csv_output;
 mod describe;
 mod failure;
 mod game;
 mod input;
 mod json;
+#[cfg(feature = "local")]
+mod local;
 mod output;
 mod puzzle_args;
 mod reader_args;
-mod remote;
 
 use std::process::ExitCode;
 

@@ -41,13 +41,13 @@ impl Output {
         object: impl Serialize,
         text: impl FnOnce() -> T,
     ) -> Result<()> {
-        if self.json {
-            serde_json::to_writer(&mut self.stdout, &object)
-                .map_err(|error| failed(error.into()))?;
-            self.line("")
-        } else {
-            self.line(text())
-        }
+        if self.json { self.object(object) } else { self.line(text()) }
+    }
+
+    /// A line of JSON.
+    pub fn object(&mut self, object: impl Serialize) -> Result<()> {
+        serde_json::to_writer(&mut self.stdout, &object).map_err(|error| failed(error.into()))?;
+        self.line("")
     }
 
     pub fn flush(&mut self) -> Result<()> {

@@ -39,6 +39,41 @@ pub struct PuzzleArgs {
     pub allow_reverse: bool,
 }
 
+/// What tasks share. They have their own `-n`, and what is left open is random.
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Puzzle")]
+pub struct TaskPuzzleArgs {
+    /// Which steps between pegs are permitted [default: classic]
+    #[arg(long, ignore_case = true, value_parser = rules())]
+    rules: Option<Rules>,
+    /// 3 to 8; more than 3 need classic rules, and the goal is then a tower [default: 3]
+    #[arg(long, value_name = "N")]
+    pegs: Option<u32>,
+    /// Start from a tower on this peg: A, 1 or left [default: a random position]
+    #[arg(long, value_name = "PEG")]
+    from: Option<String>,
+    /// End with a tower on this peg [default: a random position]
+    #[arg(long, value_name = "PEG")]
+    to: Option<String>,
+    /// Start from this position: its pegs split by /, each from the bottom up, as in 3,2//1
+    #[arg(long, value_name = "POSITION")]
+    start: Option<String>,
+    /// End at this position
+    #[arg(long, value_name = "POSITION")]
+    goal: Option<String>,
+    /// Let a move be the exact inverse of the last one
+    #[arg(long)]
+    allow_reverse: bool,
+}
+
+impl From<TaskPuzzleArgs> for PuzzleArgs {
+    fn from(
+        TaskPuzzleArgs { rules, pegs, from, to, start, goal, allow_reverse }: TaskPuzzleArgs,
+    ) -> Self {
+        Self { disks: None, rules, pegs, from, to, start, goal, scramble: None, allow_reverse }
+    }
+}
+
 fn rules() -> impl TypedValueParser<Value = Rules> {
     let help = |rules| match rules {
         Rules::Classic => "any peg to any other",

@@ -13,7 +13,7 @@ use crate::args::{self, History, Solve};
 use crate::failure::{Failure, Result};
 use crate::json;
 use crate::output::{Output, note};
-use crate::remote::{Remote, SolutionStream};
+use hanoi_client::remote::{Remote, SolutionStream};
 
 /// The text of this many moves stays in the processor's cache.
 const MOVES_PER_WRITE: usize = 4096;
@@ -109,7 +109,7 @@ fn start(format: Format, pegs: u8, count: u128, out: &mut Output) -> Result<Writ
 fn progress(moves: u128) -> ProgressBar {
     let is_file = std::fs::metadata("/dev/stdout").is_ok_and(|output| output.is_file());
     // The bar counts in 64 bits, which a solution can outgrow.
-    let over = if moves > u64::MAX.into() { "over " } else { "" };
+    let over = if moves > u128::from(u64::MAX) { "over " } else { "" };
     let template = format!("{{wide_bar}} {{human_pos}} moves, {{per_sec:0}}, {over}{{eta}} left");
     match ProgressStyle::with_template(&template) {
         Ok(style) if is_file && moves >= LONG_SOLUTION => {

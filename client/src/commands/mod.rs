@@ -3,16 +3,18 @@
 mod check;
 mod listing;
 mod play;
+mod report;
 mod sessions;
 mod submit;
+mod tasks;
 mod watch;
 
 use clap::CommandFactory;
 
-use crate::args::{Cli, Command, Play, Solve};
+use crate::args::{Cli, Command, Global, Play, Solve};
 use crate::failure::{Failure, Result};
 use crate::output::Output;
-use crate::remote::Remote;
+use hanoi_client::remote::Remote;
 
 pub async fn run(Cli { command, global }: Cli, out: &mut Output) -> Result<()> {
     let needs_no_session = matches!(
@@ -20,6 +22,8 @@ pub async fn run(Cli { command, global }: Cli, out: &mut Output) -> Result<()> {
         Command::Solve(Solve { session: None, .. })
             | Command::Play(Play { id: None, .. })
             | Command::Check(_)
+            | Command::Tasks(_)
+            | Command::Report(_)
             | Command::Completions { .. }
     );
     if global.local && !needs_no_session {
@@ -27,7 +31,7 @@ pub async fn run(Cli { command, global }: Cli, out: &mut Output) -> Result<()> {
             "--local keeps no session between commands; start `hanoi-server`, and leave out --local",
         ));
     }
-    let remote = Remote::new(&global);
+    let remote = connect(&global);
     match command {
         Command::Play(args) => play::run(&remote.await?, args, &global, out).await,
         Command::Solve(args) => listing::solve(&remote.await?, args, out).await,
@@ -43,7 +47,9 @@ pub async fn run(Cli { command, global }: Cli, out: &mut Output) -> Result<()> {
         Command::Hint(args) => sessions::hint(&remote.await?, &args.id, out).await,
         Command::History(args) => listing::history(&remote.await?, args, out).await,
         Command::Watch(args) => watch::run(&remote.await?, args, out).await,
-        Command::Delete(args) => remote.await?.delete(&args.id).await,
+        Command::Delete(args) => Ok(remote.await?.delete(&args.id).await?),
+        Command::Tasks(args) => tasks::run(&remote.await?, args, out).await,
+        Command::Report(args) => report::run(&args, out),
         Command::Completions { shell } => {
             // Given standard output itself, this would panic on a closed pipe.
             let mut script = Vec::new();
@@ -51,4 +57,20 @@ pub async fn run(Cli { command, global }: Cli, out: &mut Output) -> Result<()> {
             out.bytes(&script)
         }
     }
+}
+
+async fn connect(global: &Global) -> Result<Remote> {
+    if !global.local {
+        return Ok(Remote::new(
+            &global.server,
+            global.token.as_deref(),
+            global.ca_cert.as_deref(),
+        )?);
+    }
+    #[cfg(feature = "local")]
+    return Ok(Remote::new(&crate::local::start().await?.to_string(), None, None)?);
+    #[cfg(not(feature = "local"))]
+    Err(Failure::usage(
+        "this build has no --local; start `hanoi-server`, or build with the `local` feature",
+    ))
 }

@@ -6,11 +6,12 @@ use hanoi_proto::v1::SessionStatus;
 use hanoi_puzzle::text::escape;
 
 use super::{sessions, submit};
-use crate::args::{DEFAULT_SERVER, Global, Play};
+use crate::args::{Global, Play};
 use crate::failure::{Exit, Failure, Result};
 use crate::output::{Output, note};
-use crate::remote::{Remote, Snapshot};
 use crate::{describe, game, input, puzzle_args};
+use hanoi_client::remote::DEFAULT_SERVER;
+use hanoi_client::remote::{Remote, Snapshot};
 
 pub async fn run(remote: &Remote, args: Play, global: &Global, out: &mut Output) -> Result<()> {
     let snapshot = match &args.id {

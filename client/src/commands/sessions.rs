@@ -6,12 +6,12 @@ use hanoi_puzzle::text::escape;
 use crate::args::{List, New};
 use crate::failure::{Failure, Result};
 use crate::output::{Output, note};
-use crate::remote::{Remote, Snapshot};
 use crate::{describe, json};
+use hanoi_client::remote::{Remote, Snapshot};
 
 pub async fn create(remote: &Remote, args: New) -> Result<Snapshot> {
     let puzzle = args.puzzle.resolve().map_err(Failure::usage)?;
-    remote.create(&puzzle, args.label.unwrap_or_default(), args.shared).await
+    Ok(remote.create(&puzzle, args.label.unwrap_or_default(), args.shared).await?)
 }
 
 pub async fn new(remote: &Remote, args: New, out: &mut Output) -> Result<()> {

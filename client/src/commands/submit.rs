@@ -8,8 +8,8 @@ use hanoi_puzzle::{Puzzle, State};
 use crate::args::Move;
 use crate::failure::{Exit, Failure, Result};
 use crate::output::{Output, note};
-use crate::remote::{Remote, Snapshot, Submission};
 use crate::{advice, describe, input, json};
+use hanoi_client::remote::{Remote, Snapshot, Submission};
 
 /// Reads every move before it sends any, so a list that is unreadable plays nothing.
 pub async fn run(remote: &Remote, args: Move, out: &mut Output) -> Result<()> {
@@ -63,7 +63,7 @@ pub async fn play(
     for skip in (0..list.attempts().len()).step_by(MOVES_PER_MESSAGE) {
         let chunk = list.attempts_from(skip).take(MOVES_PER_MESSAGE);
         let sent = remote.submit(&total.snapshot.session.id, chunk, expected).await;
-        let sent = sent.map_err(|failure| match skip {
+        let sent = sent.map_err(Failure::from).map_err(|failure| match skip {
             0 => failure,
             _ => failure.and(format_args!("the first {} were played", counted(skip, "move"))),
         })?;

@@ -6,8 +6,8 @@ use hanoi_puzzle::text::escape;
 use crate::args::Watch;
 use crate::failure::Result;
 use crate::output::{Output, note};
-use crate::remote::{Event, Remote, Update, Watcher};
 use crate::{describe, game, json};
+use hanoi_client::remote::{Event, Remote, Update, Watcher};
 
 pub async fn run(remote: &Remote, args: Watch, out: &mut Output) -> Result<()> {
     if game::has_terminal() && !out.json && args.after_revision.is_none() {

@@ -8,7 +8,7 @@ use hanoi_puzzle::{Algorithm, Move, Step};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
 use crate::failure::{Failure, Result};
-use crate::remote::{Remote, SolutionStream};
+use hanoi_client::remote::{Remote, SolutionStream};
 
 /// Enough for any tower on four pegs or more, which cannot be solved afresh from halfway.
 const PLAN_MOVES: u128 = 20_000;

@@ -27,7 +27,7 @@ pub use self::model::Seat;
 use self::terminal::Screen;
 pub use self::terminal::has_terminal;
 use crate::failure::{Failure, Result};
-use crate::remote::{Remote, Snapshot, Update, Watcher};
+use hanoi_client::remote::{Remote, Snapshot, Update, Watcher};
 
 const FRAME: Duration = Duration::from_millis(16);
 /// How long orders that are still on their way get after `q`.

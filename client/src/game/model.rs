@@ -8,7 +8,7 @@ use hanoi_puzzle::{Move, Peg, Step};
 
 use super::agent::{Order, Report};
 use super::animation::Scene;
-use crate::remote::{Event, Snapshot};
+use hanoi_client::remote::{Event, Snapshot};
 
 /// How long a move takes to show, at each speed.
 const PACES_MS: [u64; 7] = [1200, 700, 400, 240, 120, 50, 15];

@@ -11,7 +11,7 @@ use ratatui::style::Color;
 use super::agent::{Order, Report};
 use super::model::{Game, Seat};
 use super::view;
-use crate::remote::{Event, Snapshot};
+use hanoi_client::remote::{Event, Snapshot};
 
 /// A game, with a stand-in for the server that carries out its orders when asked to.
 struct Table {

@@ -11,16 +11,20 @@ use tonic::{Response, Status, Streaming};
 
 use super::Snapshot;
 use super::connect::{Client, Remote};
+use super::error::{Error, Result};
 use super::retry::{Effort, SILENCE, within};
-use crate::failure::{Failure, Result};
 
 const CHECK_BATCH: usize = 65_536;
 /// A check may wait its turn behind others, and a history is walked before it is sent.
-const LONG_SILENCE: Duration = Duration::from_secs(60);
+pub(super) const LONG_SILENCE: Duration = Duration::from_secs(60);
 
+/// What became of some moves.
 pub struct Submission {
+    /// The session after those that were accepted.
     pub snapshot: Snapshot,
+    /// How many were played.
     pub accepted: u64,
+    /// Why the next was not.
     pub refusal: Option<v1::Refusal>,
 }
 
@@ -39,6 +43,7 @@ impl Remote {
         reply.map_err(|status| self.explain_write(&status))
     }
 
+    /// Starts a session.
     pub async fn create(&self, puzzle: &Puzzle, label: String, shared: bool) -> Result<Snapshot> {
         let request = v1::CreateSessionRequest {
             puzzle: Some(puzzle.into()),
@@ -53,6 +58,7 @@ impl Remote {
         )
     }
 
+    /// Plays up to 131,072 moves as one revision, and stops at the first that is refused.
     pub async fn submit(
         &self,
         id: &str,
@@ -76,6 +82,7 @@ impl Remote {
         })
     }
 
+    /// Takes back the last `count` moves, or none if fewer stand.
     pub async fn undo(
         &self,
         id: &str,
@@ -95,6 +102,7 @@ impl Remote {
         )
     }
 
+    /// Deletes a session and its history.
     pub async fn delete(&self, id: &str) -> Result<()> {
         let request = v1::DeleteSessionRequest {
             session_id: id.into(),
@@ -106,6 +114,7 @@ impl Remote {
             .map(drop)
     }
 
+    /// A session at its latest revision.
     pub async fn get(&self, id: &str) -> Result<Snapshot> {
         self.fetch(id, Effort::Read).await
     }
@@ -122,6 +131,7 @@ impl Remote {
         Snapshot::new(self.call(effort, call).await?.session)
     }
 
+    /// One page of sessions.
     pub async fn list(
         &self,
         request: &v1::ListSessionsRequest,
@@ -130,6 +140,7 @@ impl Remote {
             .await
     }
 
+    /// A best next move.
     pub async fn hint(&self, id: &str) -> Result<Move> {
         let call = async |mut client: Client| {
             client.get_hint(v1::GetHintRequest { session_id: id.into() }).await
@@ -138,9 +149,10 @@ impl Remote {
             .await?
             .r#move
             .and_then(v1::Move::played)
-            .ok_or_else(Failure::bad_reply)
+            .ok_or_else(Error::bad_reply)
     }
 
+    /// A session, and a stream of its moves for [`more_history`](Self::more_history).
     pub async fn history(
         &self,
         id: &str,
@@ -155,6 +167,7 @@ impl Remote {
         Ok((Snapshot::new(first.session)?, rest))
     }
 
+    /// The next moves of a history. Ask only while some are still to come.
     pub async fn more_history(
         &self,
         stream: &mut Streaming<v1::StreamHistoryResponse>,
@@ -162,9 +175,10 @@ impl Remote {
         let batch =
             within(LONG_SILENCE, stream.message()).await.map_err(|status| self.explain(&status))?;
         let moves = batch.and_then(|batch| batch.moves.into_iter().map(v1::Move::played).collect());
-        moves.ok_or_else(Failure::bad_reply)
+        moves.ok_or_else(Error::bad_reply)
     }
 
+    /// Has a list of any length judged, with no session.
     pub async fn judge(&self, puzzle: &Puzzle, list: &Arc<MoveList>) -> Result<Judgement> {
         let count = list.attempts().len() as u64;
         let is_whole = |judged: &Judgement| judged.refusal.is_some() || judged.accepted == count;
@@ -177,7 +191,7 @@ impl Remote {
         }
         Some(self.check_moves(puzzle, list, false).await?)
             .filter(is_whole)
-            .ok_or_else(Failure::bad_reply)
+            .ok_or_else(Error::bad_reply)
     }
 
     async fn check_moves(
@@ -201,7 +215,7 @@ impl Remote {
             .persist(Effort::Read, silence, async |mut client| client.check_moves(upload()).await)
             .await;
         let verdict = reply.map_err(|status| self.explain(&status))?.verdict;
-        verdict.and_then(v1::Verdict::judgement).ok_or_else(Failure::bad_reply)
+        verdict.and_then(v1::Verdict::judgement).ok_or_else(Error::bad_reply)
     }
 }
 

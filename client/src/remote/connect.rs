@@ -1,5 +1,6 @@
-//! From the global flags to a connection.
+//! From an address to a connection.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -13,9 +14,10 @@ use tonic::service::interceptor::InterceptedService;
 use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Uri};
 use tonic::{Request, Status};
 
-use crate::args::Global;
-use crate::failure::{Failure, Result};
+use super::error::{Error, ErrorKind, Result, root_cause};
 
+/// Where a server listens unless it is told otherwise.
+pub const DEFAULT_SERVER: &str = "127.0.0.1:50051";
 const DEFAULT_PORT: u16 = 50051;
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -45,11 +47,10 @@ impl Interceptor for Bearer {
 }
 
 impl Remote {
-    pub async fn new(global: &Global) -> Result<Self> {
-        let (endpoint, bearer) = match global.local {
-            true => (local_endpoint().await?, Bearer(None)),
-            false => (endpoint(global)?, bearer(global.token.as_deref())?),
-        };
+    /// `server` is like `host:port`, with `https://` or a `ca_cert` (PEM) for TLS. This needs a
+    /// Tokio runtime, and does not wait for the server.
+    pub fn new(server: &str, token: Option<&str>, ca_cert: Option<&Path>) -> Result<Self> {
+        let (endpoint, bearer) = (endpoint(server.trim(), ca_cert)?, bearer(token)?);
         let address = endpoint.uri().authority().map_or("", |authority| authority.as_str()).into();
         let channel = transport::tune_client(endpoint).connect_lazy();
         let client = HanoiServiceClient::with_interceptor(channel, bearer);
@@ -62,27 +63,9 @@ impl Remote {
     }
 }
 
-#[cfg(feature = "local")]
-async fn local_endpoint() -> Result<Endpoint> {
-    Endpoint::from_shared(format!("http://{}", super::local::start().await?))
-        .map_err(Failure::unavailable)
-}
-
-#[cfg(not(feature = "local"))]
-async fn local_endpoint() -> Result<Endpoint> {
-    Err(Failure::usage(
-        "this build has no --local; start `hanoi-server`, or build with the `local` feature",
-    ))
-}
-
-fn endpoint(global: &Global) -> Result<Endpoint> {
-    let given = global.server.trim();
-    let invalid = || {
-        Failure::usage(format_args!(
-            "\"{}\" is no address; --server is like 127.0.0.1:50051 or https://example.org:50051",
-            excerpt(given)
-        ))
-    };
+fn endpoint(given: &str, ca_cert: Option<&Path>) -> Result<Endpoint> {
+    let invalid =
+        || Error::new(ErrorKind::BadAddress, format_args!("\"{}\" is no address", excerpt(given)));
     let uri: Uri = given.parse().map_err(|_| invalid())?;
     let authority = uri
         .authority()
@@ -91,9 +74,12 @@ fn endpoint(global: &Global) -> Result<Endpoint> {
     if authority.port_u16().is_none() && authority.as_str() != authority.host() {
         return Err(invalid());
     }
-    let is_secure = match (uri.scheme_str(), &global.ca_cert) {
+    let is_secure = match (uri.scheme_str(), ca_cert) {
         (Some("http"), Some(_)) => {
-            return Err(Failure::usage("--ca-cert is for TLS, but --server says http://"));
+            return Err(Error::new(
+                ErrorKind::BadCertificate,
+                "a certificate is for TLS, but the address says http://",
+            ));
         }
         (Some("http"), None) | (None, None) => false,
         (Some("https"), _) | (None, Some(_)) => true,
@@ -114,23 +100,26 @@ fn endpoint(global: &Global) -> Result<Endpoint> {
     let tls = ClientTlsConfig::new()
         .timeout(HANDSHAKE_TIMEOUT)
         .domain_name(authority.host().trim_matches(['[', ']']));
-    let tls = match &global.ca_cert {
+    let tls = match ca_cert {
         Some(path) => {
             let unreadable = |error| {
-                Failure::usage(format_args!(
-                    "cannot read --ca-cert {}: {error}",
-                    escape(&path.to_string_lossy())
-                ))
+                Error::new(
+                    ErrorKind::BadCertificate,
+                    format_args!(
+                        "cannot read the certificate {}: {error}",
+                        escape(&path.to_string_lossy())
+                    ),
+                )
             };
             tls.ca_certificate(Certificate::from_pem(std::fs::read(path).map_err(unreadable)?))
         }
         None => tls.with_native_roots(),
     };
     let unusable = |error| {
-        Failure::usage(format_args!(
-            "cannot set up TLS: {}; --ca-cert takes a PEM file",
-            super::retry::root_cause(&error)
-        ))
+        Error::new(
+            ErrorKind::BadCertificate,
+            format_args!("cannot set up TLS: {}", root_cause(&error)),
+        )
     };
     endpoint.tls_config(tls).map_err(unusable)
 }
@@ -140,8 +129,9 @@ fn bearer(token: Option<&str>) -> Result<Bearer> {
         return Ok(Bearer(None));
     };
     let value = format!("Bearer {token}").parse::<AsciiMetadataValue>();
-    let mut value =
-        value.map_err(|_| Failure::usage("a token is made of visible ASCII characters"))?;
+    let mut value = value.map_err(|_| {
+        Error::new(ErrorKind::Invalid, "a token is made of visible ASCII characters")
+    })?;
     value.set_sensitive(true);
     Ok(Bearer(Some(value)))
 }

@@ -2,30 +2,35 @@
 
 mod calls;
 mod connect;
-#[cfg(feature = "local")]
-mod local;
+mod error;
 mod retry;
 mod solution;
+mod tasks;
 mod watcher;
 
 use hanoi_proto::v1;
 use hanoi_puzzle::{Position, Puzzle};
 
 pub use self::calls::Submission;
-pub use self::connect::Remote;
+pub use self::connect::{DEFAULT_SERVER, Remote};
+pub use self::error::{Error, ErrorKind, Result};
 pub use self::solution::SolutionStream;
+pub use self::tasks::TaskStream;
 pub use self::watcher::{Event, Update, Watcher};
-use crate::failure::{Failure, Result};
 
 /// A session as the server sent it, with its puzzle and position read.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
+    /// The message itself.
     pub session: v1::Session,
+    /// Its puzzle.
     pub puzzle: Puzzle,
+    /// Where its disks are.
     pub position: Position,
 }
 
 impl Snapshot {
+    /// Reads the session of a reply.
     pub fn new(session: Option<v1::Session>) -> Result<Self> {
         let read = || {
             let session =
@@ -33,6 +38,6 @@ impl Snapshot {
             let puzzle = session.puzzle.as_ref()?.resolve().ok()?;
             Some(Self { position: session.position.parse().ok()?, puzzle, session })
         };
-        read().ok_or_else(Failure::bad_reply)
+        read().ok_or_else(Error::bad_reply)
     }
 }

@@ -1,6 +1,5 @@
 //! When a failed call is worth another try, and what to say when it is not.
 
-use std::error::Error;
 use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -11,7 +10,7 @@ use tokio::time::{Instant, sleep, timeout};
 use tonic::{Code, Response, Status};
 
 use super::connect::{Client, Remote};
-use crate::failure::{Exit, Failure, Result};
+use super::error::{Error, ErrorKind, Result, causes, root_cause};
 
 /// How long a server may say nothing.
 pub(super) const SILENCE: Duration = Duration::from_secs(10);
@@ -68,44 +67,48 @@ impl Remote {
         }
     }
 
-    pub(super) fn explain(&self, status: &Status) -> Failure {
+    pub(super) fn explain(&self, status: &Status) -> Error {
         use ErrorReason as R;
-        let (message, address) = (escape(status.message()), &self.address);
-        match ErrorReason::of(status) {
-            Some(R::DeadEnd | R::NothingToUndo | R::AlreadySolved) => {
-                Failure::new(Exit::Refused, message)
+        let (address, has_answered) = (&self.address, self.has_answered.load(Relaxed));
+        let kind = match ErrorReason::of(status) {
+            Some(R::DeadEnd | R::NothingToUndo | R::AlreadySolved) => ErrorKind::Refused,
+            Some(R::SessionNotFound) => ErrorKind::SessionNotFound,
+            Some(R::StaleRevision) => ErrorKind::StaleRevision,
+            Some(R::BadToken) => ErrorKind::BadToken,
+            Some(_) if status.code() == Code::InvalidArgument => ErrorKind::Invalid,
+            Some(_) => ErrorKind::Unavailable,
+            None if status.code() == Code::Unimplemented => {
+                return Error::new(
+                    ErrorKind::Unavailable,
+                    format_args!(
+                        "the server at {address} lacks this call; it is too old, or no Hanoi server"
+                    ),
+                );
             }
-            Some(R::SessionNotFound) => Failure::unavailable(message)
-                .and("`hanoi list` shows the sessions, and `hanoi new` makes one"),
-            Some(R::StaleRevision) => {
-                Failure::unavailable(message).and("`hanoi show` gives its state")
+            None if has_answered => {
+                return Error::new(
+                    ErrorKind::Unavailable,
+                    format_args!("lost the server at {address}: {}", root_cause(status)),
+                );
             }
-            Some(R::BadToken) => {
-                Failure::unavailable(message).and("pass --token, or set HANOI_TOKEN")
+            None if is_refused_connection(status) => {
+                return Error::new(ErrorKind::NoServer, format_args!("no server at {address}"));
             }
-            Some(_) if status.code() == Code::InvalidArgument => Failure::usage(message),
-            Some(_) => Failure::unavailable(message),
-            None if is_refused_connection(status) && !self.has_answered.load(Relaxed) => {
-                Failure::unavailable(format_args!(
-                    "no server at {address}; start `hanoi-server`, or pass --server (or, to solve, check or play, --local)"
-                ))
+            None => {
+                return Error::new(
+                    ErrorKind::Unusable,
+                    format_args!("cannot use the server at {address}: {}", root_cause(status)),
+                );
             }
-            None if self.has_answered.load(Relaxed) => Failure::unavailable(format_args!(
-                "lost the server at {address}: {}",
-                root_cause(status)
-            )),
-            None => Failure::unavailable(format_args!(
-                "cannot use the server at {address}: {}; check --server, and for TLS pass https:// or --ca-cert",
-                root_cause(status)
-            )),
-        }
+        };
+        Error::new(kind, escape(status.message()))
     }
 
     /// Like [`explain`](Self::explain), for a write that may have arrived.
-    pub(super) fn explain_write(&self, status: &Status) -> Failure {
+    pub(super) fn explain_write(&self, status: &Status) -> Error {
         let never_sent = is_refused_connection(status) && !self.has_answered.load(Relaxed);
         match is_broken_link(status) && !never_sent {
-            true => self.explain(status).and("the change may or may not have been made"),
+            true => self.explain(status).so("the change may or may not have been made"),
             false => self.explain(status),
         }
     }
@@ -136,21 +139,8 @@ pub(super) fn is_broken_link(status: &Status) -> bool {
     }
 }
 
-fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
-    std::iter::successors(Some(error), |error| (*error).source())
-}
-
 fn is_refused_connection(status: &Status) -> bool {
     causes(status)
         .filter_map(|cause| cause.downcast_ref::<io::Error>())
         .any(|error| error.kind() == io::ErrorKind::ConnectionRefused)
-}
-
-pub(super) fn root_cause(error: &(dyn Error + 'static)) -> String {
-    let root = causes(error).last().unwrap_or(error);
-    escape(
-        &root
-            .downcast_ref::<Status>()
-            .map_or_else(|| root.to_string(), |status| status.message().to_owned()),
-    )
 }

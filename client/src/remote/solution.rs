@@ -8,12 +8,15 @@ use tonic::codegen::Bytes;
 
 use super::calls::with_first;
 use super::connect::{Client, Remote};
+use super::error::{Error, Result};
 use super::retry::{Effort, SILENCE, is_broken_link, within};
-use crate::failure::{Failure, Result};
 
+/// A shortest solution, in batches. It resumes by itself if the connection breaks.
 pub struct SolutionStream {
     remote: Remote,
+    /// What the server said of the whole solution.
     pub header: v1::SolutionHeader,
+    /// The puzzle that it solves.
     pub puzzle: Puzzle,
     /// Where the disks are before the first move of this stream.
     pub position: Position,
@@ -24,6 +27,7 @@ pub struct SolutionStream {
 }
 
 impl SolutionStream {
+    /// Asks for the moves after the first `skip`, and at most `limit` of them.
     pub async fn open(
         remote: &Remote,
         source: Source,
@@ -68,9 +72,10 @@ impl SolutionStream {
                 left,
             })
         };
-        read().ok_or_else(Failure::bad_reply)
+        read().ok_or_else(Error::bad_reply)
     }
 
+    /// How many moves are still to come.
     pub fn left(&self) -> u128 {
         self.left
     }
@@ -82,7 +87,7 @@ impl SolutionStream {
                 Ok(Some(batch)) => {
                     let count = batch.packed_moves.len() as u128;
                     if batch.first_index.parse() != Ok(self.index) || count > self.left {
-                        return Err(Failure::bad_reply());
+                        return Err(Error::bad_reply());
                     }
                     (self.index, self.left) = (self.index + count, self.left - count);
                     return Ok(Some(batch.packed_moves));
@@ -109,11 +114,11 @@ impl SolutionStream {
             Some(self.left),
         )
         .await;
-        let resumed = resumed.map_err(|failure| {
-            failure.and(format_args!("the solution stopped after move {}", self.index))
+        let resumed = resumed.map_err(|error| {
+            error.so(format_args!("the solution stopped after move {}", self.index))
         })?;
         if resumed.left != self.left {
-            return Err(Failure::bad_reply());
+            return Err(Error::bad_reply());
         }
         self.stream = resumed.stream;
         Ok(())

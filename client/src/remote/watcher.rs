@@ -6,26 +6,34 @@ use tonic::Streaming;
 use super::Snapshot;
 use super::calls::with_first;
 use super::connect::{Client, Remote};
+use super::error::Result;
 use super::retry::{Effort, is_broken_link};
-use crate::failure::Result;
 
+/// One revision of a session.
 #[derive(Clone, Debug)]
 pub struct Event {
+    /// The session at this revision.
     pub snapshot: Snapshot,
+    /// The moves that it played.
     pub played: Vec<v1::Move>,
+    /// How many moves it took back.
     pub undone: u64,
+    /// The name whose token wrote it.
     pub by: String,
 }
 
+/// What a [`Watcher`] has to tell.
 #[derive(Clone, Debug)]
 pub enum Update {
     /// There may be none: that only says that the server is there.
     Events(Vec<Event>),
     /// The next call reconnects.
     Lost,
+    /// The session is gone.
     Ended(v1::WatchEnd),
 }
 
+/// Follows a session, with no revision lost or repeated.
 pub struct Watcher {
     remote: Remote,
     /// Its `after_revision` follows what has been seen.
@@ -35,11 +43,13 @@ pub struct Watcher {
 }
 
 impl Watcher {
+    /// Starts after `after_revision`, or else with the current state.
     pub fn new(remote: Remote, id: &str, after_revision: Option<u64>) -> Self {
         let request = v1::WatchSessionRequest { session_id: id.into(), after_revision };
         Self { remote, request, stream: None, effort: Effort::Read }
     }
 
+    /// Waits for the next update.
     pub async fn next(&mut self) -> Result<Update> {
         let message = match &mut self.stream {
             None => self.open().await?,

@@ -116,7 +116,7 @@ fn a_secured_server_needs_its_certificate_and_a_token() {
     secured(&format!("move {id} AC --token two")).fails(3, "only the session's owner");
     secured("list").fails(3, "pass --token");
     server.run("list --token one").fails(3, "for TLS pass");
-    server.run("list --token one --ca-cert absent").fails(2, "cannot read --ca-cert");
+    server.run("list --token one --ca-cert absent").fails(2, "--ca-cert takes");
 
     let mut help = command("list --help");
     help.env("HANOI_TOKEN", "my-secret");

@@ -12,7 +12,10 @@ pub const HANOI: &str = env!("CARGO_BIN_EXE_hanoi");
 
 static SERVER: LazyLock<PathBuf> = LazyLock::new(|| {
     // Naming a test keeps the features that `cargo test` chose, so nothing is built twice.
-    let build = escargot::CargoBuild::new().arg("--workspace").bin("hanoi-server").test("server");
+    let build = escargot::CargoBuild::new()
+        .manifest_path(concat!(env!("CARGO_MANIFEST_DIR"), "/../Cargo.toml"))
+        .bin("hanoi-server")
+        .test("server");
     build.current_release().run().unwrap().path().to_owned()
 });
 

@@ -3,6 +3,7 @@
 
 mod check;
 mod connection;
+mod evaluate;
 mod game;
 mod harness;
 mod manual;

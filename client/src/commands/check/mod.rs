@@ -15,7 +15,7 @@ use crate::advice;
 use crate::args::Check;
 use crate::failure::{Failure, Result};
 use crate::output::Output;
-use crate::remote::Remote;
+use hanoi_client::remote::Remote;
 
 /// Checks under way at once, on the one connection. Verdicts still come out in order.
 const IN_FLIGHT: usize = 8;
@@ -24,6 +24,9 @@ pub async fn run(remote: &Remote, args: Check, out: &mut Output) -> Result<()> {
     let mut settings = args.puzzle.settings();
     settings.options = args.reader.options();
     settings.options.all_answers = args.all_answers;
+    if args.csv && out.json {
+        return Err(Failure::usage("give either --json or --csv, not both"));
+    }
     // In a batch, a record may complete what the flags leave open.
     let whole = (!args.batch).then(|| settings.clone().for_grading()).transpose();
     let whole = whole.map_err(|error| Failure::usage(advice::about_flags(error)))?;

@@ -6,20 +6,30 @@ use hanoi_puzzle::Outcome;
 use hanoi_puzzle::grade::Grade;
 use hanoi_puzzle::text::{escape, excerpt};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::json;
 
 use super::answer::Identity;
 use super::words;
 use crate::args::Check;
+use crate::csv_output::write_row;
 use crate::failure::{Exit, Failure, Result};
 use crate::json;
 use crate::output::{Output, note};
 
 /// The last is shown only if there are any.
 const COLUMNS: [&str; 5] = ["solved", "unfinished", "illegal", "unreadable", "bad record"];
+/// Paths into a verdict's JSON.
+#[rustfmt::skip]
+const CSV_KEYS: [&str; 21] = [
+    "id", "outcome", "score", "disks", "pegs", "rules", "accepted", "optimal", "optimal_certainty", "remaining",
+    "certainty", "first_detour", "first_wrong_board", "position", "refusal/index", "refusal/line", "refusal/reason",
+    "refusal/message", "cause", "error", "meta",
+];
 const LONGEST_NAME: usize = 1000;
 
 pub struct Printer {
     is_many: bool,
+    is_csv: bool,
     require_shortest: bool,
     /// By number of disks, which a bad record may lack, and in the order of `COLUMNS`.
     tally: BTreeMap<Option<u8>, [u64; COLUMNS.len()]>,
@@ -36,7 +46,13 @@ impl Printer {
                 }
                 _ => ProgressBar::hidden(),
             };
-        Self { is_many, require_shortest: args.require_shortest, tally: BTreeMap::new(), progress }
+        Self {
+            is_many,
+            is_csv: args.csv,
+            require_shortest: args.require_shortest,
+            tally: BTreeMap::new(),
+            progress,
+        }
     }
 
     pub fn add(&mut self, identity: &Identity, grade: &Grade, out: &mut Output) -> Result<()> {
@@ -49,16 +65,28 @@ impl Printer {
             None => (Exit::Usage, if grade.is_bad_record() { 4 } else { 3 }),
         };
         out.raise(exit);
+        if self.is_csv && self.tally.is_empty() {
+            write_row(out, CSV_KEYS.map(|key| key.replace('/', "_").into()))?;
+        }
         self.tally.entry(grade.puzzle.map(|puzzle| puzzle.disks())).or_default()[column] += 1;
 
         let name = name(identity);
         self.progress.inc(1);
         self.progress.suspend(|| {
             let object = json::Verdict { id: &identity.id, grade, meta: identity.meta.as_deref() };
-            out.result(object, || format!("{name}: {}", words::verdict(grade, self.is_many)))?;
+            if self.is_csv {
+                let object = serde_json::to_value(object).unwrap_or_else(|_| json!(grade));
+                write_row(
+                    out,
+                    CSV_KEYS
+                        .map(|key| object.pointer(&format!("/{key}")).cloned().unwrap_or_default()),
+                )?;
+            } else {
+                out.result(object, || format!("{name}: {}", words::verdict(grade, self.is_many)))?;
+            }
             // Whoever feeds records through a pipe may be waiting for this one.
             out.flush()?;
-            if !out.json {
+            if !out.json && !self.is_csv {
                 grade.notes.iter().for_each(|text| note(format_args!("note: {name}: {text}")));
             }
             Ok(())
@@ -70,7 +98,7 @@ impl Printer {
         if self.tally.is_empty() {
             return Err(Failure::usage("there are no records to check"));
         }
-        if !self.is_many || out.json {
+        if !self.is_many || out.json || self.is_csv {
             return Ok(());
         }
         let all: [u64; COLUMNS.len()] =

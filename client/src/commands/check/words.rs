@@ -3,9 +3,9 @@
 use hanoi_proto::v1;
 use hanoi_puzzle::grade::{Candidate, Grade, Judgement};
 use hanoi_puzzle::text::counted;
-use hanoi_puzzle::{Certainty, Outcome};
+use hanoi_puzzle::{Certainty, Outcome, board};
 
-use crate::{board, describe};
+use crate::describe;
 
 /// One line among many; or, alone, a few lines and the board.
 pub fn verdict(grade: &Grade, is_many: bool) -> String {
