@@ -1,0 +1,50 @@
+"""Keyword arguments, as the JSON record that the native code reads."""
+
+import json
+import math
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from .errors import PuzzleError
+
+PUZZLE_KEYS = ("disks", "pegs", "rules", "from", "to", "start", "goal", "scramble", "allow_reverse")
+READER_KEYS = (
+    "peg_base",
+    "peg_names",
+    "disk_numbers",
+    "template",
+    "notation",
+    "extract",
+    "answer_after",
+    "all_answers",
+)
+#: `from` is a keyword of Python's.
+ALIASES = {"from_": "from", "from_peg": "from", "to_peg": "to"}
+
+
+def plain(value: Any) -> Any:
+    """NumPy's and PyTorch's values as Python's own."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def to_json(value: Any) -> str:
+    def fallback(odd: Any) -> Any:
+        return odd.tolist() if hasattr(odd, "tolist") else str(odd)
+
+    return json.dumps(value, ensure_ascii=False, default=fallback)
+
+
+def encode(arguments: Mapping[str, Any], keys: Collection[str] = PUZZLE_KEYS) -> str:
+    """The record of `arguments`, which must all be among `keys`."""
+    record = {}
+    for name, value in arguments.items():
+        key, value = ALIASES.get(name, name), plain(value)
+        if key not in keys:
+            raise TypeError(f"unexpected keyword argument {name!r}")
+        # pandas writes a missing value as NaN.
+        if value is None or isinstance(value, float) and math.isnan(value):
+            continue
+        if key in record:
+            raise PuzzleError(f"{key} is given twice")
+        record[key] = value
+    return to_json(record)
