@@ -21,7 +21,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 struct Args {
     /// The groups of rows to measure [default: all]
     groups: Vec<Group>,
-    /// A Python that has reasoning-gym installed
+    /// A Python that has hanoi-referee, Gymnasium, TextArena and reasoning-gym installed
     #[arg(long, default_value = "python3")]
     python: PathBuf,
     /// Be the baseline's server
@@ -34,6 +34,7 @@ enum Group {
     Streams,
     Solve,
     Check,
+    Python,
     Calls,
     Latency,
     Memory,
@@ -57,6 +58,7 @@ async fn main() -> anyhow::Result<()> {
             Group::Streams => rows::streams::run(&lab).await?,
             Group::Solve => rows::commands::solve(&lab)?,
             Group::Check => rows::commands::check(&lab, &args.python)?,
+            Group::Python => rows::python::run(&args.python)?,
             Group::Calls => rows::calls::run(&lab).await?,
             Group::Latency => rows::latency::run(&lab).await?,
             Group::Memory => rows::memory::run(&lab).await?,

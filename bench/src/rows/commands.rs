@@ -12,7 +12,7 @@ use hanoi_puzzle::{Guide, Spec};
 use crate::lab::{Lab, Process};
 use crate::report::{self, Goal};
 
-const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/peers");
+pub(super) const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/peers");
 const UNIT: &str = "M moves/s";
 
 fn hanoi(lab: &Lab, server: &Process, words: &[&str]) -> Command {
@@ -22,7 +22,7 @@ fn hanoi(lab: &Lab, server: &Process, words: &[&str]) -> Command {
 }
 
 /// The seconds that a command takes, and its output.
-fn timed(command: &mut Command) -> Result<(f64, String)> {
+pub(super) fn timed(command: &mut Command) -> Result<(f64, String)> {
     let started = Instant::now();
     let output = command.output()?;
     let seconds = started.elapsed().as_secs_f64();

@@ -4,5 +4,6 @@ pub mod calls;
 pub mod commands;
 pub mod latency;
 pub mod memory;
+pub mod python;
 pub mod scale;
 pub mod streams;

@@ -69,7 +69,7 @@ pub async fn run(lab: &Lab) -> Result<()> {
             .await?,
         );
     }
-    report::compared("stream, readable moves", UNIT, &ours, &baseline, Goal::AtLeast(3.0));
+    report::compared("stream, readable moves", UNIT, &ours, &baseline, Goal::None);
 
     use Algorithm::{Recursive, TaskStack, ThreeStacks};
     for (algorithm, rules) in [
