@@ -6,6 +6,9 @@ use super::vocabulary::{self, Word};
 
 /// The most tokens in one line.
 pub(super) const MOST_TOKENS: usize = 1 << 24;
+/// What models end a reply with, and what some tools leave in.
+const END_TOKENS: [&str; 5] =
+    ["</s>", "<|im_end|>", "<|eot_id|>", "<|endoftext|>", "<end_of_turn>"];
 const HTML_TAGS: [&str; 13] =
     ["li", "ul", "ol", "p", "br", "div", "span", "code", "pre", "strong", "em", "tt", "answer"];
 
@@ -129,6 +132,7 @@ pub(super) fn balanced<'t, 'a>(mut tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
 }
 
 /// `#` is a number sign before a digit, or between a word and a number, as in `Move # 1`.
+/// A spreadsheet's `#N/A` is no comment either.
 fn starts_comment(rest: &str, last: Option<&Token>) -> bool {
     let Some(after) = rest.strip_prefix('#') else { return rest.starts_with("//") };
     let follows_word = last.is_some_and(|last| {
@@ -138,7 +142,10 @@ fn starts_comment(rest: &str, last: Option<&Token>) -> bool {
         )
     });
     let after = if follows_word { after.trim_start() } else { after };
-    !after.starts_with(|c: char| c.is_ascii_digit())
+    let is_cell_error = ["N/A", "VALUE!", "REF!", "DIV/0!", "NUM!", "NAME?"]
+        .iter()
+        .any(|error| after.starts_with(error));
+    !after.starts_with(|c: char| c.is_ascii_digit()) && !is_cell_error
 }
 
 /// The length of the space, emphasis, quote, bullet, tag or colour code that `rest` starts with.
@@ -153,6 +160,9 @@ fn markup(rest: &str, first: char, has_bold: bool) -> Option<usize> {
         }
         '\\' => {
             Some(if rest[1..].starts_with(['(', ')', '[', ']', ',', ';', '\\']) { 2 } else { 1 })
+        }
+        '<' if let Some(end) = END_TOKENS.iter().find(|end| rest.starts_with(**end)) => {
+            Some(end.len())
         }
         '<' => {
             let length = within(10, |byte| byte == b'>')? + 3;

@@ -34,7 +34,7 @@ const DEFAULT_COUNT: u64 = 10;
 /// The starts and goals that fit a request.
 enum Space {
     ThreePegs(Pairs),
-    ManyPegs(TowerGoals),
+    ManyPegs(Box<TowerGoals>),
 }
 
 impl Space {
@@ -75,7 +75,7 @@ impl OneSize {
             3 => {
                 Space::ThreePegs(Pairs::new(puzzle.rules(), puzzle.disks(), start, goal, distance))
             }
-            _ => Space::ManyPegs(TowerGoals::new(&guide, start, goal, distance)?),
+            _ => Space::ManyPegs(Box::new(TowerGoals::new(&guide, start, goal, distance)?)),
         };
         let shuffle = Shuffle::new(space.count(), [request.seed, puzzle.disks().into()]);
         let mut size = Self { guide, space, shuffle, split: request.split, drawn: 0, left: 0 };

@@ -57,6 +57,10 @@ fn commentary_is_not_an_answer() {
             "{LIST}\nIn words:\nMove disk 1 from A to C",
             "{SENTENCES}\nThe first two moves were:\nA -> B\nA -> C",
             "{SENTENCES}\n\nFinal answer: 3",
+            "{SENTENCES}<|im_end|>",
+            "{SENTENCES} — C is now complete.",
+            "{SENTENCES} → A: [], B: [], C: [2, 1]",
+            "{SENTENCES}\n\nIt is optimal, as disk 2 must get from A to C and disk 1 from A to B.",
             "{SENTENCES}\n\nTell me if that is wrong, or try again with 4 disks!",
             "{SENTENCES}\n\nWith three disks it would begin A→C, A→B, C→B.",
             "{SENTENCES}\n\nLegend:\nA -> source\nB -> spare\nC -> target",
@@ -169,8 +173,16 @@ fn a_last_list_that_cannot_be_read_is_still_the_answer() {
 
 #[test]
 fn doubt_between_lists_that_end_differently_is_a_refusal() {
-    let replies =
-        ["{LIST}\nHmm.\nC -> A", "{LIST}\nFor example:\nA -> C\nA -> C", "{LIST}\nThat was wrong."];
+    let replies = [
+        "{LIST}\nHmm.\nC -> A",
+        "{LIST}\nFor example:\nA -> C\nA -> C",
+        "{LIST}\nThat was wrong.",
+        "Option 1:\n{DRAFT}\nOption 2:\n{LIST}\nI choose the first.",
+        "I cannot give the list. The format would be [[1,0,1],[2,0,2]].",
+        "{LIST}\nWait, I can do it in two:\nA -> B\nA -> C",
+        "{LIST}\nAnd then one more:\nA -> B",
+        "A -> B\nA -> B\nOops, that is illegal. Instead:\nDisk 2: A -> C\nB -> C",
+    ];
     assert_replies(&replies, Err(Cause::Ambiguous));
 }
 

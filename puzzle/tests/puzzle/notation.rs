@@ -430,6 +430,9 @@ fn what_cannot_be_read_is_never_guessed() {
     refused(
         Cause::OddOneOut,
         &[
+            "NaN 3\n1 2\n3 2",
+            ",3\n1,2\n3,2",
+            "1,3\n1,2\n#N/A,2",
             "3 7\nA B\nA C",
             "2 3\nMove disk 1 from A to B\nMove disk 2 from A to C",
             "Moving from A to C\nMove disk 1 from A to B\nMove disk 2 from A to C",

@@ -52,7 +52,7 @@ pub(super) fn from_blocks(blocks: Vec<Block>, part: Part, binder: &Binder) -> Ve
                 lists[at].append(next, binder);
             }
             None => {
-                last.into_iter().for_each(|at| next.doubt_after(&lists[at]));
+                last.into_iter().for_each(|at| next.doubt_after(&lists[at], binder.puzzle));
                 lists.push(next);
             }
         }
@@ -163,7 +163,7 @@ impl Phases {
             list,
             lines: self.lines,
             part,
-            entrant: Entrant { claim, ending },
+            entrant: Entrant { claim, ending, insists: self.intro.wavers || self.intro.follows_on },
             gists: self.gists,
         }
     }
@@ -173,12 +173,14 @@ impl Phases {
     }
 
     /// Notes what is odd about this standing alone, when it comes after `last`.
-    fn doubt_after(&mut self, last: &Self) {
-        let amends =
-            self.resumes || self.intro.is_later_phase && self.intro.tone == Tone::Announces;
-        if amends
+    fn doubt_after(&mut self, last: &Self, puzzle: &Puzzle) {
+        let Intro { tone, retracts, wavers, is_later_phase, .. } = self.intro;
+        let resumes = self.resumes
+            || is_later_phase
+            || (retracts || wavers) && last.followed_by(self, puzzle).accepted > 0;
+        if resumes
             && self.replay.accepted == 0
-            && self.intro.tone == Tone::Announces
+            && (tone == Tone::Announces || wavers)
             && self.list.error.is_none()
         {
             self.list.error = Some(
@@ -199,8 +201,8 @@ impl Phases {
 
     /// Whether `next` is more of this list.
     fn goes_on_with(&self, next: &Self, touches: bool, puzzle: &Puzzle) -> bool {
-        let Intro { tone, is_later_phase, .. } = next.intro;
-        if next.solves || tone == Tone::Announces {
+        let Intro { tone, is_later_phase, wavers, .. } = next.intro;
+        if next.solves || tone == Tone::Announces || wavers && !touches {
             return false;
         }
         // A line that may be a lost move, right beside a list, is part of it.

@@ -28,6 +28,8 @@ pub(super) enum Claim {
 pub(super) struct Entrant {
     pub claim: Claim,
     pub ending: Ending,
+    /// Its introduction says that it is no mere remark, even if it repeats some moves.
+    pub insists: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +57,10 @@ pub(super) fn choose(lists: &[Entrant], mut repeats: impl FnMut(usize, usize) ->
             (Claim::Tagged, Claim::Announced) if !repeats(later, earlier) => in_doubt,
             (Claim::Tagged, _) | (_, Claim::Mention) => choice,
             (_, Claim::Announced) => Choice::One(later),
-            _ if list.ending != Ending::Solved && repeats(later, earlier) => choice,
+            _ if list.ending != Ending::Solved && repeats(later, earlier) => {
+                if list.insists && list.ending != Ending::Unreadable { in_doubt } else { choice }
+            }
+            (Claim::Doubtful, Claim::Doubtful) if list.insists => in_doubt,
             (Claim::Doubtful, _) | (_, Claim::Plain) => Choice::One(later),
             (_, Claim::Doubtful) => in_doubt,
         };
@@ -70,8 +75,10 @@ mod tests {
     use super::*;
 
     fn chosen(lists: &[(Claim, Ending)], repeats: bool) -> Choice {
-        let lists: Vec<Entrant> =
-            lists.iter().map(|&(claim, ending)| Entrant { claim, ending }).collect();
+        let lists: Vec<Entrant> = lists
+            .iter()
+            .map(|&(claim, ending)| Entrant { claim, ending, insists: false })
+            .collect();
         choose(&lists, |_, _| repeats)
     }
 
@@ -91,6 +98,16 @@ mod tests {
         assert_eq!(chosen(&[(Plain, Solved), (Plain, Unfinished)], true), Choice::One(0));
         assert_eq!(chosen(&[(Plain, Illegal), (Plain, Solved)], true), Choice::One(1));
         assert_eq!(chosen(&[(Plain, Solved), (Mention, Unreadable)], false), Choice::One(0));
+    }
+
+    #[test]
+    fn a_part_that_insists_leaves_doubt() {
+        let lists = [(Solved, false), (Illegal, true)].map(|(ending, insists)| Entrant {
+            claim: Plain,
+            ending,
+            insists,
+        });
+        assert_eq!(choose(&lists, |_, _| true), Choice::Ambiguous(0, 1));
     }
 
     #[test]

@@ -1,19 +1,24 @@
 //! What the words before a list say about it.
 
+use std::sync::OnceLock;
+
+use aho_corasick::AhoCorasick;
+
 /// Only the end of a long paragraph leads into a list.
 const LONGEST_INTRO: usize = 300;
 
 #[rustfmt::skip]
-const ANNOUNCES: &[&str] = &[
+static ANNOUNCES: Phrases = Phrases::new(&[
     "answer", "final solution", "final list", "final sequence", "final move list", "final moves", "final :",
-    "final $", "my move", "my next move", "i play", "i ll play", "i will play", "boxed", "corrected", "correction",
+    "final $", "solution is :", "complete list", "complete solution", "complete sequence", "full list",
+    "my move", "my next move", "i play", "i ll play", "i will play", "boxed", "corrected", "correction",
     "revised", "respuesta", "resposta", "réponse", "antwort", "ответ", "答案", "答え", "回答", "정답",
-];
+]);
 #[rustfmt::skip]
-const RETRACTS: &[&str] = &[
+static RETRACTS: Phrases = Phrases::new(&[
     "a mistake", "my mistake", "no wait", "wait no", "oops", "scratch that", "me try again", "s try again",
-    "start over", "give up", "disregard", "ignore the above", "retract", "doesn t work", "does not work",
-];
+    "try another", "start over", "give up", "disregard", "ignore the above", "retract", "doesn t work", "does not work",
+]);
 /// A list in the format that was asked for is an answer, and no example of a format.
 const ASKED_FOR: &[&str] = &[
     " required format",
@@ -25,24 +30,64 @@ const ASKED_FOR: &[&str] = &[
 /// `That was wrong` retracts, but `a larger disk on top is wrong` does not.
 const SUBJECTS: &[&str] =
     &["that", "this", "it", "above", "solution", "list", "sequence", "answer", "draft", "wait"];
-const FAULTS: &[&str] =
-    &["wrong", "incorrect", "invalid", "illegal", "not right", "not correct", "not valid"];
+static FAULTS: Phrases = Phrases::new(&[
+    "wrong",
+    "incorrect",
+    "invalid",
+    "illegal",
+    "not right",
+    "not correct",
+    "not valid",
+]);
 /// `Tell me if I made a mistake` takes nothing back.
-const CONDITIONS: &[&str] = &["if", "whether"];
+static CONDITIONS: Phrases = Phrases::new(&["if", "whether"]);
 #[rustfmt::skip]
-const DIGRESSES: &[&str] = &[
+static DIGRESSES: Phrases = Phrases::new(&[
     "example", "examples", "instance", "e g", "comparison", "if you", "would be", "would begin", "would start",
-    "alternatively", "alternative", "common mistake", "trick", "pattern", "assert",
+    "alternatively", "alternative", "option", "common mistake", "trick", "pattern", "assert",
     "format", "form", "in words", "note", "means", "meaning", "represented", "represents", "to read", "legend",
     "mapping", "counts", "state", "holds", "why", "explanation", "verify", "verification", "check", "trace", "key",
     "first few", "first move", "first two", "first three", "last move", "last few", "last two", "last three",
     "ejemplo", "exemplo", "exemple", "esempio", "beispiel", "überprüfung", "verificación", "vérification",
     "например", "проверка", "例如", "验证",
-];
+]);
+/// After these a list is a rival to the one before: neither more of it, nor a remark on it.
+static WAVERS: Phrases = Phrases::new(&[
+    "actually",
+    "wait",
+    "instead",
+    "alternatively",
+    "alternative",
+    "option",
+    "attempt",
+    "or :",
+]);
+/// After these a list may be more moves, even if it repeats some.
+static FOLLOWS_ON: Phrases = Phrases::new(&["then", "next", "finally", "one more", "the rest"]);
 /// After `Final answer:`, these point back at a list, and promise no new one.
 const REFERS_BACK: &[&str] =
     &["above", "moves", "steps", "sequence", "list", "solution", "solved", "solves", "disks"];
 const PHASES: &[&str] = &["phase", "part", "stage"];
+
+/// Phrases to look for all at once. Those in ASCII match only as whole words.
+struct Phrases {
+    texts: &'static [&'static str],
+    searcher: OnceLock<AhoCorasick>,
+}
+
+impl Phrases {
+    const fn new(texts: &'static [&'static str]) -> Self {
+        Self { texts, searcher: OnceLock::new() }
+    }
+
+    fn starts(&self, words: &str) -> impl Iterator<Item = usize> {
+        let pattern =
+            |text: &&str| if text.is_ascii() { format!(" {text} ") } else { (*text).to_owned() };
+        let build =
+            || AhoCorasick::new(self.texts.iter().map(pattern)).expect("a few short phrases");
+        self.searcher.get_or_init(build).find_overlapping_iter(words).map(|found| found.start())
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Tone {
@@ -66,6 +111,10 @@ pub(super) struct Intro {
     pub is_later_phase: bool,
     /// It says `Final answer:`, so a list is due.
     pub promises_answer: bool,
+    /// `Or instead:`.
+    pub wavers: bool,
+    /// `And then:`.
+    pub follows_on: bool,
     /// How many lines ago `tone` was set.
     age: u8,
 }
@@ -75,25 +124,18 @@ impl Intro {
         let words =
             words(&text[text.ceil_char_boundary(text.len().saturating_sub(LONGEST_INTRO))..]);
         let words = ASKED_FOR.iter().fold(words, |words, phrase| words.replace(phrase, " answer"));
-        let last = |phrases: &[&str]| {
-            let find = |phrase: &&str| {
-                if phrase.is_ascii() {
-                    words.rfind(&format!(" {phrase} "))
-                } else {
-                    words.rfind(*phrase)
-                }
-            };
-            phrases.iter().filter_map(find).max()
-        };
+        let last = |phrases: &Phrases| phrases.starts(&words).max();
         if words.trim_matches([' ', '$', ':']).is_empty() {
             return;
         }
         let retracts =
-            last(RETRACTS).max(calls_it_wrong(&words)).filter(|_| last(CONDITIONS).is_none());
-        let (announces, digresses) = (last(ANNOUNCES), last(DIGRESSES));
+            last(&RETRACTS).max(calls_it_wrong(&words)).filter(|_| last(&CONDITIONS).is_none());
+        let (announces, digresses) = (last(&ANNOUNCES), last(&DIGRESSES));
         self.retracts |= retracts.is_some();
+        self.wavers = last(&WAVERS).is_some();
+        self.follows_on = last(&FOLLOWS_ON).is_some() && digresses.is_none();
         (self.tone, self.age) = match announces.max(retracts) {
-            at if digresses > at => (Tone::Digresses, 0),
+            at if digresses > at && retracts.is_none() => (Tone::Digresses, 0),
             Some(_) => (Tone::Announces, 0),
             // A heading still speaks for the list after a sentence or two.
             None if self.age < 2 => (self.tone, self.age + 1),
@@ -122,7 +164,7 @@ impl Intro {
 fn calls_it_wrong(words: &str) -> Option<usize> {
     let has_subject =
         |at: &usize| words[..*at].rsplit(' ').take(2).any(|word| SUBJECTS.contains(&word));
-    FAULTS.iter().filter_map(|fault| words.rfind(&format!(" {fault} "))).filter(has_subject).max()
+    FAULTS.starts(words).filter(has_subject).max()
 }
 
 /// The words in lower case between single spaces, with `:` for a colon and `$` for the end.

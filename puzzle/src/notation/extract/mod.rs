@@ -76,36 +76,25 @@ pub(super) fn read<'a>(
     let choice = choose(&entrants, |later, earlier| {
         repeats(&candidates[open[later]], &candidates[open[earlier]], &mut budget)
     });
+    let lines = |at: usize| candidates[open[at]].lines;
     let answer = match (reply.error, choice) {
         (Some(error), _) => Err(error),
+        // An empty list solves such a puzzle, but a reply that has no list does not.
+        (_, Choice::Nothing)
+            if grammar.puzzle.start() == grammar.puzzle.goal()
+                && matches!(text.trim(), "" | "[]" | "moves = []") =>
+        {
+            return (BoundList::default(), Vec::new());
+        }
         (_, Choice::Nothing) => Err(Cause::NoMoves.into()),
         (_, Choice::Ambiguous(one, other)) => {
-            let [one, other] = [one, other].map(|at| candidates[open[at]].lines);
+            let [first, second] = [one, other].map(lines).map(|(first, last)| span(first, last));
             let detail = format!(
-                "the answer may be the list at {} or that at {}, and they end differently",
-                span(one.0, one.1),
-                span(other.0, other.1)
+                "the answer may be the list at {first} or that at {second}, and they end differently"
             );
-            Err(Cause::Ambiguous.at(other.0).saying(detail))
+            Err(Cause::Ambiguous.at(lines(other).0).saying(detail))
         }
-        (_, Choice::One(at))
-            if entrants[at].claim != Claim::Tagged
-                && entrants[at].ending != Ending::Unreadable
-                && afterword.promises_answer =>
-        {
-            Err(ReadError::from(Cause::NoMoves)
-                .saying("the text announces an answer after its last list, but no moves follow"))
-        }
-        (_, Choice::One(at))
-            if afterword.retracts
-                && entrants[at].ending == Ending::Solved
-                && entrants[at].claim != Claim::Tagged =>
-        {
-            Err(Cause::Ambiguous
-                .at(candidates[open[at]].lines.0)
-                .saying("the reply seems to take this list back, and gives no other"))
-        }
-        (_, Choice::One(at)) => Ok(open[at]),
+        (_, Choice::One(at)) => stands(&candidates[open[at]], afterword).map(|()| open[at]),
     };
 
     let found = |(at, candidate): (usize, &Candidate)| Found {
@@ -124,6 +113,23 @@ pub(super) fn read<'a>(
         list
     });
     (answer, all)
+}
+
+/// Whether the chosen list is meant as an answer at all, given the prose after the last list.
+fn stands(chosen: &Candidate, afterword: Intro) -> Result<(), ReadError> {
+    let ambiguous = |why: &str| Err(Cause::Ambiguous.at(chosen.lines.0).saying(why));
+    match (chosen.entrant.claim, chosen.entrant.ending) {
+        (Claim::Tagged, _) | (_, Ending::Unreadable) => Ok(()),
+        _ if afterword.promises_answer => Err(ReadError::from(Cause::NoMoves)
+            .saying("the text announces an answer after its last list, but no moves follow")),
+        (_, Ending::Solved) if afterword.retracts => {
+            ambiguous("the reply seems to take this list back, and gives no other")
+        }
+        (Claim::Mention, Ending::Unfinished | Ending::Illegal) if chosen.entries().len() > 1 => {
+            ambiguous("this list may be only an example, and the reply gives no other")
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Whether `later` says nothing that `earlier` has not. Bare pegs match too easily, so unless
@@ -148,6 +154,12 @@ fn repeats<'c>(later: &'c Candidate, earlier: &'c Candidate, budget: &mut usize)
     };
     if whole.windows(part.len()).map_while(&mut differs).any(|differs| !differs) {
         return true;
+    }
+    // Prose speaks of moves in any order.
+    if later.list.error.is_some() && later.list.moves.entries.is_empty() {
+        return part.iter().all(|wanted| {
+            whole.iter().map_while(|entry| same(entry, wanted)).any(|is_same| is_same)
+        });
     }
     let is_selection = 2 * part.len() <= whole.len()
         && (later.entrant.claim != Claim::Plain || part.iter().all(|entry| entry.disk > 0));

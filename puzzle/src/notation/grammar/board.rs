@@ -65,7 +65,7 @@ fn can_start(tokens: &[Token], start: usize) -> bool {
     };
     let follows_group =
         tokens[..start].iter().rev().find(|token| !matches!(token.kind, Kind::Separator(_)));
-    !matches!(before.kind, Kind::Arrow | Kind::Known(Word::To | Word::Peg | Word::On | Word::Disk))
+    !matches!(before.kind, Kind::Known(Word::To | Word::Peg | Word::On | Word::Disk))
         && follows_group.is_none_or(|token| {
             token.kind != Kind::Close(']')
                 || tokens[start].kind != Kind::Open('[')

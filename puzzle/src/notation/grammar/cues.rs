@@ -3,80 +3,9 @@
 //! Sentences and learnt templates share this. A sentence then demands that nothing is left over.
 
 use super::remark;
+use super::value::{Cues, End, Gap, Part, Value};
 use crate::notation::token::{Kind, Token};
 use crate::notation::vocabulary::{Role, Size, Word};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Part {
-    Disk,
-    Peg,
-    Step,
-    /// How many disks move.
-    Quantity,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum End {
-    Source,
-    Target,
-}
-
-/// What parts a value from the one before, from least to most.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Gap {
-    #[default]
-    Tight,
-    Space,
-    Comma,
-    Clause,
-    Sentence,
-    Brackets,
-}
-
-/// A number, a peg's name or a size, and what the words around it say.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Value<'a> {
-    /// The index of its token.
-    pub at: usize,
-    pub text: &'a str,
-    pub number: Option<u32>,
-    pub size: Option<Size>,
-    pub part: Option<Part>,
-    /// From a word such as `from`, or from an arrow.
-    pub end: Option<End>,
-    /// From a word such as `target`, which may only describe the peg.
-    pub hint: Option<End>,
-    pub has_noun: bool,
-    pub gap: Gap,
-    pub is_bracketed: bool,
-    pub follows_colon: bool,
-    pub has_colon: bool,
-}
-
-impl Value<'_> {
-    pub fn is_peg(&self) -> bool {
-        self.part == Some(Part::Peg)
-    }
-
-    pub fn is_bare_number(&self) -> bool {
-        self.part.is_none()
-    }
-}
-
-#[derive(Debug, Default)]
-pub(super) struct Cues<'a> {
-    pub values: Vec<Value<'a>>,
-    /// The first token that has no place in a move.
-    pub stranger: Option<&'a str>,
-    pub is_title: bool,
-    pub has_verb: bool,
-    pub has_from: bool,
-    /// A word such as `to`, or a bracket, waits for something that never comes.
-    pub is_unfinished: bool,
-    pub has_empty_cell: bool,
-    /// A peg is both a source and a target, as in `A -> B -> C`.
-    pub is_chain: bool,
-}
 
 pub(super) fn find<'a>(tokens: &[Token<'a>]) -> Cues<'a> {
     let mut finder =
@@ -184,6 +113,13 @@ impl<'a> Finder<'_, 'a> {
                     .last()
                     .is_some_and(|last| last.reads("no") || last.reads("nr")) => {}
             Kind::Stop => self.widen(Gap::Sentence),
+            Kind::Dash
+                if self.pegs >= 2
+                    && token.follows_space
+                    && remark::follows_dash(&self.tokens[self.at + 1..]) =>
+            {
+                self.at = self.tokens.len()
+            }
             // A minus sign, or the shaft of `1 --2--> 3`.
             Kind::Dash
                 if self.is_glued_to_number()

@@ -2,9 +2,10 @@
 //!
 //! Only the look of the columns counts here. The puzzle's board has no say in which is which.
 
-use super::cues::{self, End, Part, Value};
+use super::cues;
 use super::learnt::{LearntTemplate, Slot, Spelling, size};
 use super::sentence::direction;
+use super::value::{End, Part, Value};
 use crate::notation::series::Series;
 use crate::notation::token::{Kind, Token, fingerprint};
 use crate::notation::vocabulary::Word;

@@ -13,6 +13,7 @@ mod samples;
 mod sentence;
 mod statement;
 mod table;
+mod value;
 
 use std::rc::Rc;
 

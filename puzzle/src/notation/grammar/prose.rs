@@ -1,9 +1,9 @@
 //! Lines that are not moves: which are harmless, and which could be a move that went wrong.
 
-use super::cues::{Cues, End, Part, Value};
 use super::learnt::LearntTemplate;
 use super::sentence;
 use super::statement::{Prose, Statement, Suspect};
+use super::value::{Cues, End, Part, Value};
 use crate::notation::token::{Kind, Token, fingerprint};
 use crate::notation::unreadable::{Cause, ReadError};
 use crate::notation::vocabulary::Word;
@@ -64,7 +64,9 @@ pub(super) fn classify(
         && !cues.is_title
         && !cues.values.is_empty();
     let gists = gists(cues, names);
-    if is_known && is_partial_move(cues) && (cause != Cause::Unclear || gists.is_empty())
+    if is_known
+        && is_partial_move(cues)
+        && (gists.is_empty() || cause != Cause::Unclear && !cues.is_chain)
         || is_cut_object
         || templates.iter().any(|template| template.is_cut_short(tokens))
     {
@@ -91,6 +93,11 @@ pub(super) fn classify(
     };
     let is_like_template =
         !has_title_word && templates.iter().any(|template| template.resembles(tokens));
+    let error = if is_like_template {
+        error.saying("this line breaks the sentence that the other moves are written in")
+    } else {
+        error
+    };
     match is_suspect || is_like_template {
         true => Statement::Suspect(Suspect { gists, error }),
         false => Statement::Prose(Prose {
@@ -160,13 +167,18 @@ fn has_two_peg_letters(tokens: &[Token]) -> bool {
     has_two || tokens.first().filter(is_capital).is_some_and(|first| first.kind == Kind::Pair)
 }
 
+/// How many values a line has, if it is a row with a word too many or a number missing.
 fn like_row(tokens: &[Token]) -> Option<u8> {
+    let is_missing = |token: &&Token| {
+        ["nan", "na", "none", "null", "nil", "undefined"].iter().any(|word| token.reads(word))
+    };
     let numbers: Vec<u32> = tokens.iter().filter_map(Token::number).collect();
-    let could_be_pegs = matches!(numbers[..], [.., from, to] if from.max(to) <= MAX_PEGS.into());
-    (could_be_pegs
-        && numbers.len() <= 4
-        && tokens.iter().filter(|token| token.is_word()).count() <= 3)
-        .then_some(numbers.len() as u8)
+    let cells = tokens.split(|token| matches!(token.kind, Kind::Separator(_))).count();
+    let width = cells.max(numbers.len() + tokens.iter().filter(is_missing).count());
+    let could_be_pegs = !numbers.is_empty()
+        && numbers.iter().rev().take(2).all(|number| *number <= MAX_PEGS.into());
+    let is_short = tokens.iter().filter(|token| token.is_word()).count() <= 3;
+    (could_be_pegs && is_short && (2..=4).contains(&width)).then_some(width as u8)
 }
 
 /// Each source and target that the line names, whatever else it says.

@@ -22,12 +22,20 @@ pub(super) fn in_parentheses(tokens: &[Token]) -> Option<usize> {
 
 /// Whether `tokens`, which follow a whole move, are a remark up to the end of the line.
 pub(super) fn ends_line(tokens: &[Token]) -> bool {
+    starts_remark(tokens) && holds_no_move(tokens)
+}
+
+/// The same after a dash, where a remark may start with any known word.
+pub(super) fn follows_dash(tokens: &[Token]) -> bool {
+    holds_no_move(tokens) && tokens.iter().any(is_remark_word)
+}
+
+fn holds_no_move(tokens: &[Token]) -> bool {
     let could_be_move =
         |token: &Token| token.is(Word::Move) || token.kind == Kind::Pair && !is_verb(token);
     let pegs =
         tokens.iter().take(LONGEST_REMARK).filter(|token| token.kind == Kind::Letter).count();
     tokens.len() <= LONGEST_REMARK
-        && starts_remark(tokens)
         && tokens.iter().all(is_harmless)
         && !tokens.iter().any(could_be_move)
         && !(pegs >= 2 && tokens.iter().any(|token| token.is(Word::To)))

@@ -1,6 +1,6 @@
 //! Moves in known words, arrows or bare values. Every word must have its place.
 
-use super::cues::{Cues, End, Gap, Part, Value};
+use super::value::{Cues, End, Gap, Part, Value};
 use crate::notation::token::fingerprint;
 use crate::notation::unreadable::Cause;
 use crate::notation::written::{

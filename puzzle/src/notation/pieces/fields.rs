@@ -36,11 +36,10 @@ pub(super) fn record_end(start: Cursor<'_>) -> Option<Cursor<'_>> {
         let Some(line) = after.take_line() else { break };
         let has_indent = keys.len() > 1
             && start.up_to(end).lines().nth(1).is_some_and(|second| indent(second) > indent(first));
+        let starts_next_item = is_item && has_indent && indent(line) <= indent(first);
         let key = match is_nested {
             true => (indent(line) > indent(first) && keys.len() < 4).then_some(Word::Step),
-            false => key(line).filter(|key| {
-                !keys.contains(key) && !(is_item && has_indent && indent(line) <= indent(first))
-            }),
+            false => key(line).filter(|key| !keys.contains(key) && !starts_next_item),
         };
         let Some(key) = key else { break };
         keys.push(key);
