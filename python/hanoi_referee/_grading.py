@@ -62,21 +62,19 @@ def _range(span: Range | None) -> str | None:
         if span.step != 1:
             raise PuzzleError("a range of disks or distances must have the step 1")
         return f"{span.start}..{span.stop - 1}"
-    if isinstance(span, tuple | list) and len(span) == 2:
+    if isinstance(span, tuple) and len(span) == 2:
         return f"{span[0]}..{span[1]}"
     return None if span is None else str(span)
 
 
-def grade(text: str | Sequence[Any], **puzzle_and_options: Any) -> Verdict:
+def grade(text: str | Sequence[Any] | None = None, /, **puzzle_and_options: Any) -> Verdict:
     """Judge the final answer in `text`: a string, a list of chat messages, or a list of moves.
 
     The keywords are the keys of a batch record, and `extract` is on unless it is set to false.
-    Others are ignored, so that a task's whole row can be passed.
+    Others are ignored, so that a task's whole row can be passed, with or without its `text`.
     """
-    known = {key: value for key, value in puzzle_and_options.items() if _is_setting(key)}
-    for name in puzzle_and_options.keys() - known.keys():
-        if (meant := _misspelt(name)) and meant not in known:
-            raise TypeError(f"unexpected keyword argument {name!r}; did you mean {meant!r}?")
+    known = _settings(puzzle_and_options)
+    text = puzzle_and_options.get("text") if text is None else text
     found = json.loads(_native.grade(_reply(text), encode(known, KEYS)))
     copied: dict[str, Any] = {key: puzzle_and_options.get(key) for key in ("id", "meta")}
     return Verdict(**attributes(found), **copied)
@@ -88,11 +86,11 @@ def reward(completions: Iterable[Any], **columns: Any) -> list[float]:
     A keyword that `grade` knows is a column with a value for each completion, or one value for
     all. Others are ignored. No completion makes this raise, but a bad puzzle does.
     """
+    if isinstance(completions, str):
+        raise TypeError("completions must be a list; put one reply in brackets")
     texts = [_reply_or_nothing(completion) for completion in completions]
     table = {
-        key: _column(key, plain(values), len(texts))
-        for key, values in columns.items()
-        if _is_setting(key)
+        key: _column(key, plain(values), len(texts)) for key, values in _settings(columns).items()
     }
     rows = ({key: values[at] for key, values in table.items()} for at in range(len(texts)))
     return _native.scores(
@@ -100,8 +98,13 @@ def reward(completions: Iterable[Any], **columns: Any) -> list[float]:
     )
 
 
-def _is_setting(key: str) -> bool:
-    return key in KEYS or key in ALIASES
+def _settings(arguments: dict[str, Any]) -> dict[str, Any]:
+    known = {key: value for key, value in arguments.items() if key in KEYS or key in ALIASES}
+    for name in arguments.keys() - known.keys():
+        meant = _misspelt(name)
+        if meant and meant not in known and not (meant == "disks" and "start" in known):
+            raise TypeError(f"unexpected keyword argument {name!r}; did you mean {meant!r}?")
+    return known
 
 
 @lru_cache(maxsize=256)

@@ -18,6 +18,8 @@ READER_KEYS = (
     "answer_after",
     "all_answers",
 )
+#: These describe no puzzle, but come with one in a task's row.
+ROW_KEYS = ("id", "prompt", "answer", "optimal", "text", "meta")
 #: `from` is a keyword of Python's.
 ALIASES = {"from_": "from", "from_peg": "from", "to_peg": "to"}
 
@@ -39,6 +41,8 @@ def encode(arguments: Mapping[str, Any], keys: Collection[str] = PUZZLE_KEYS) ->
     record = {}
     for name, value in arguments.items():
         key, value = ALIASES.get(name, name), plain(value)
+        if key in ROW_KEYS:
+            continue
         if key not in keys:
             raise TypeError(f"unexpected keyword argument {name!r}")
         # pandas writes a missing value as NaN.

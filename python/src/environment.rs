@@ -102,7 +102,7 @@ impl Rules {
         let truncated = !terminated && self.max_steps.is_some_and(|most| episode.steps >= most);
         episode.is_over = terminated || truncated;
         let reward = match before.zip(episode.remaining) {
-            _ if self.is_sparse => f64::from(u8::from(is_solved)),
+            _ if self.is_sparse => f64::from(u8::from(is_solved && before != Some(0))),
             Some((before, after)) => (before as i128 - after as i128) as f64,
             None => -1.0,
         };

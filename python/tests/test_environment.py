@@ -52,6 +52,7 @@ def test_an_episode_is_what_the_checker_reads():
         states.append(state.tolist())
         rewards.append(reward)
     assert terminated and rewards == [0] * 6 + [1]
+    assert env.step(0)[1] == 0
     assert grade(actions, notation="gym-actions").score == 1
     assert grade(states, notation="gym-states").score == 1
 

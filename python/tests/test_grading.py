@@ -37,6 +37,12 @@ def test_tasks_agree_with_the_command_line(hanoi):
     assert tasks(range(4, 7), 5, 9, distance=(3, 8), split="test", rules="adjacent") == expected
 
 
+def test_a_row_serves_as_a_puzzle_anywhere():
+    [row] = tasks(4, 1)
+    assert hanoi_referee.Game(**row).remaining == int(row["optimal"])
+    assert grade(**row, text=row["answer"]).score == grade(row["answer"], **row, text="").score == 1
+
+
 def test_a_verdict_has_whole_numbers_and_pickles():
     verdict = grade("<think>AC</think>AB AB", disks=np.int64(64), all_answers=True, meta={"a": 1})
     assert (verdict.optimal, verdict.remaining) == (2**64 - 1, 2**64 - 2)
@@ -54,6 +60,8 @@ def test_a_verdict_has_whole_numbers_and_pickles():
         (lambda: tasks(1, 7), PuzzleError, "only 6"),
         (lambda: tasks(seed=-1), PuzzleError, "seed"),
         (lambda: tasks(colour="red"), TypeError, "colour"),
+        (lambda: reward(["AC"], num_disks=[1]), TypeError, "did you mean 'disks'"),
+        (lambda: tasks([3, 5]), PuzzleError, "a whole number or a range"),
         (lambda: reward(["AC"], disks=[0]), PuzzleError, "choose 1 to 64"),
         (lambda: reward(["AC"], disks=[1, 1]), PuzzleError, "2 values"),
     ],
