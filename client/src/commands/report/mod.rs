@@ -4,6 +4,8 @@ mod groups;
 mod plot;
 mod summary;
 
+use std::path::PathBuf;
+
 use hanoi_puzzle::text::escape;
 use serde::ser::{Serialize, Serializer};
 use serde_json::Value;
@@ -37,6 +39,12 @@ pub fn run(args: &Report, out: &mut Output) -> Result<()> {
             "--by {}: the report has that column already",
             escape(name)
         )));
+    }
+    let is_other_format = |path: &&PathBuf| {
+        path.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("svg"))
+    };
+    if args.plot.as_ref().filter(is_other_format).is_some() {
+        return Err(Failure::usage("--plot writes SVG; end the file's name with .svg"));
     }
     let groups = groups::read(&args.files, &keys)?;
     if let Some(path) = &args.plot {

@@ -24,8 +24,13 @@ pub struct Summary {
 impl Summary {
     /// Counts `verdict`, unless it is none.
     pub fn add(&mut self, verdict: &Value) -> Option<()> {
-        let number =
-            |value: &Value| value.as_u64().map(u128::from).or_else(|| value.as_str()?.parse().ok());
+        // Tools that pass verdicts on may write 7 as 7.0 or "7".
+        let number = |value: &Value| {
+            value
+                .as_f64()
+                .or_else(|| value.as_str()?.parse().ok())
+                .filter(|number: &f64| number.is_finite())
+        };
         match verdict["outcome"].as_str()? {
             "unreadable" if verdict["cause"] == "BAD_RECORD" => self.bad_records += 1,
             "unreadable" => self.unreadable += 1,
@@ -39,10 +44,10 @@ impl Summary {
             }
             _ => return None,
         }
-        if let Some(score) = verdict["score"].as_f64() {
+        if let Some(score) = number(&verdict["score"]) {
             (self.score_sum, self.scored) = (self.score_sum + score, self.scored + 1);
         }
-        self.refusals.extend(verdict["refusal"]["index"].as_u64());
+        self.refusals.extend(number(&verdict["refusal"]["index"]).map(|index| index as u64));
         Some(())
     }
 
