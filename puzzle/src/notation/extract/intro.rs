@@ -132,8 +132,11 @@ impl Intro {
             last(&RETRACTS).max(calls_it_wrong(&words)).filter(|_| last(&CONDITIONS).is_none());
         let (announces, digresses) = (last(&ANNOUNCES), last(&DIGRESSES));
         self.retracts |= retracts.is_some();
-        self.wavers = last(&WAVERS).is_some();
-        self.follows_on = last(&FOLLOWS_ON).is_some() && digresses.is_none();
+        // A label such as `moves =` leaves the line above it in force.
+        let is_label = words.split_whitespace().count() <= 3;
+        self.wavers = last(&WAVERS).is_some() || self.wavers && is_label;
+        self.follows_on =
+            (last(&FOLLOWS_ON).is_some() || self.follows_on && is_label) && digresses.is_none();
         (self.tone, self.age) = match announces.max(retracts) {
             at if digresses > at && retracts.is_none() => (Tone::Digresses, 0),
             Some(_) => (Tone::Announces, 0),
