@@ -27,6 +27,10 @@ pub enum TokensError {
     Secret(usize),
     #[error("line {0} repeats the secret of an earlier line")]
     Repeated(usize),
+    #[error("line {0} may be a title or a token: start it with `#`, or give it a longer secret")]
+    Title(usize),
+    #[error("line {0} is a header among the tokens: start it with `#`, or give it another secret")]
+    Header(usize),
     #[error("it has no tokens; write `NAME SECRET` on each line")]
     Empty,
 }
@@ -40,6 +44,7 @@ impl FromStr for Tokens {
 
     fn from_str(text: &str) -> Result<Self, TokensError> {
         let mut tokens = Self(Vec::new());
+        let mut secrets: Vec<(usize, &str)> = Vec::new();
         for (number, line) in (1..).zip(text.lines()) {
             let fields = line.split(|c: char| c.is_whitespace() || c == ',' || c == ';');
             let fields: Vec<&str> = fields.filter(|field| !field.is_empty()).collect();
@@ -53,6 +58,12 @@ impl FromStr for Tokens {
                         || is(secret, "token")
                         || is(secret, "tokens") =>
                 {
+                    if !secrets.is_empty() {
+                        return Err(TokensError::Header(number));
+                    }
+                    tracing::warn!(
+                        "took line {number} of the tokens file as a header, and not as a token"
+                    );
                     continue;
                 }
                 [name, secret] => (name, secret, false),
@@ -75,9 +86,25 @@ impl FromStr for Tokens {
                     "the secret on line {number} of the tokens file is short enough to guess; use {GUESSABLE_BELOW} characters or more"
                 );
             }
+            secrets.push((number, secret));
             tokens.0.push((digest(secret.as_bytes()), Caller::Named { name: name.into(), admin }));
         }
-        if tokens.0.is_empty() { Err(TokensError::Empty) } else { Ok(tokens) }
+        let is_strong = |(_, secret): &(usize, &str)| secret.len() >= GUESSABLE_BELOW;
+        match secrets.split_first() {
+            None => Err(TokensError::Empty),
+            // `Class roster` has the shape of a name and a secret.
+            Some((first @ (number, word), others @ [_, ..]))
+                if !is_strong(first)
+                    && word
+                        .trim_end_matches([':', '.'])
+                        .bytes()
+                        .all(|byte| byte.is_ascii_alphabetic())
+                    && others.iter().all(is_strong) =>
+            {
+                Err(TokensError::Title(*number))
+            }
+            Some(_) => Ok(tokens),
+        }
     }
 }
 
@@ -117,6 +144,13 @@ mod tests {
     }
 
     #[test]
+    fn a_weak_secret_is_a_token_where_it_cannot_be_a_title() {
+        for text in ["a plain", "a plain\nb words", "b 0123456789abcdef\na plain"] {
+            assert!(text.parse::<Tokens>().unwrap().identify(b"plain").is_some(), "{text}");
+        }
+    }
+
+    #[test]
     fn a_bad_line_is_named_and_not_quoted() {
         let error = |text: &str| text.parse::<Tokens>().unwrap_err();
         assert_eq!(error("a s1\nlonely"), TokensError::Shape(2));
@@ -124,6 +158,9 @@ mod tests {
         assert_eq!(error("a\x1b s1"), TokensError::Name(1));
         assert_eq!(error("a sé"), TokensError::Secret(1));
         assert_eq!(error("a s1\nb s1"), TokensError::Repeated(2));
+        assert_eq!(error("\nClass roster\na 0123456789abcdef"), TokensError::Title(2));
+        assert_eq!(error("a s1\nb token"), TokensError::Header(2));
+        assert_eq!(error("a s1\nName,Secret\nb s2"), TokensError::Header(2));
         assert_eq!(error("# nobody"), TokensError::Empty);
     }
 }
