@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use clap::builder::BoolishValueParser;
-use clap::{Parser, value_parser};
+use clap::{Parser, Subcommand, value_parser};
 use directories::ProjectDirs;
 use hanoi_server::{Config, Limits, Tokens};
 use tonic::transport::Identity;
@@ -18,14 +18,18 @@ use tonic::transport::Identity;
     version,
     after_help = "Examples:
   hanoi-server
+  hanoi-server backup sessions.db
   hanoi-server --listen 0.0.0.0:50051 --tokens tokens.txt --tls-cert cert.pem --tls-key key.pem"
 )]
 pub struct Args {
+    /// With none, it serves
+    #[command(subcommand)]
+    pub command: Option<Command>,
     /// The address to serve on; port 0 picks a free one
     #[arg(long, env = "HANOI_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:50051", value_parser = address)]
     pub listen: SocketAddr,
     /// The folder of the data file [default: the platform's data folder]
-    #[arg(long, env = "HANOI_DATA_DIR", value_name = "DIR")]
+    #[arg(long, global = true, env = "HANOI_DATA_DIR", value_name = "DIR")]
     data_dir: Option<PathBuf>,
     /// Keep sessions only until the server stops
     #[arg(long, env = "HANOI_IN_MEMORY", value_parser = BoolishValueParser::new())]
@@ -76,6 +80,20 @@ pub struct Args {
     pub max_connections: u32,
 }
 
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Write one consistent copy of the sessions, even while a server is using them
+    Backup {
+        /// The file to write, or to replace
+        file: PathBuf,
+    },
+    /// Check a backup, and put it in a data folder that has no sessions and no server
+    Restore {
+        /// The backup
+        file: PathBuf,
+    },
+}
+
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
     let found = text.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
     found.ok_or("write a host and a port, such as 127.0.0.1:50051")
@@ -113,7 +131,7 @@ impl Args {
         Ok(config)
     }
 
-    fn data_dir(&self) -> anyhow::Result<Option<PathBuf>> {
+    pub fn data_dir(&self) -> anyhow::Result<Option<PathBuf>> {
         match (&self.data_dir, self.in_memory) {
             (Some(_), true) => {
                 bail!("give either --data-dir (HANOI_DATA_DIR) or --in-memory, not both")

@@ -14,5 +14,5 @@ mod tokens;
 
 pub use config::{Config, Limits};
 pub use server::{Server, StartError};
-pub use store::OpenError;
+pub use store::{BackupError, OpenError, backup, restore};
 pub use tokens::{Tokens, TokensError};

@@ -8,12 +8,13 @@ use std::process::ExitCode;
 
 use anyhow::{Context, anyhow};
 use clap::Parser;
+use hanoi_puzzle::text::counted;
 use hanoi_server::Server;
 use metrics_exporter_prometheus::PrometheusBuilder;
 use tokio::net::TcpSocket;
 use tracing_subscriber::EnvFilter;
 
-use crate::args::Args;
+use crate::args::{Args, Command};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -33,12 +34,15 @@ fn main() -> ExitCode {
         .log_internal_errors(false)
         .init();
 
-    let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
-        let outcome = runtime.block_on(serve(args));
-        // A table that is still being built is not worth waiting for.
-        runtime.shutdown_background();
-        outcome
-    });
+    let outcome = match &args.command {
+        Some(command) => copy_sessions(command, &args),
+        None => tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
+            let outcome = runtime.block_on(serve(args));
+            // A table that is still being built is not worth waiting for.
+            runtime.shutdown_background();
+            outcome
+        }),
+    };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -46,6 +50,17 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn copy_sessions(command: &Command, args: &Args) -> anyhow::Result<()> {
+    let dir = args.data_dir()?.context("--in-memory keeps no file; pass --data-dir")?;
+    let (done, sessions, place) = match command {
+        Command::Backup { file } => ("saved", hanoi_server::backup(&dir, file)?, file),
+        Command::Restore { file } => ("restored", hanoi_server::restore(&dir, file)?, &dir),
+    };
+    let _ =
+        writeln!(io::stdout(), "{done} {} to {}", counted(sessions, "session"), place.display());
+    Ok(())
 }
 
 async fn serve(args: Args) -> anyhow::Result<()> {

@@ -3,12 +3,17 @@
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode};
 
-const FILE_NAME: &str = "hanoi.db";
-const LOCK_NAME: &str = "hanoi.lock";
+pub(super) const FILE_NAME: &str = "hanoi.db";
+pub(super) const LOG_NAME: &str = "hanoi.db-wal";
+pub(super) const INDEX_NAME: &str = "hanoi.db-shm";
+pub(super) const LOCK_NAME: &str = "hanoi.lock";
+/// How long a write waits for another program's lock.
+pub(super) const LOCK_WAIT: Duration = Duration::from_secs(5);
 /// "HNOI".
 const APPLICATION_ID: i32 = 0x484e_4f49;
 /// Entry `n` takes a file from format `n` to `n + 1`. One that is released is never edited.
@@ -27,6 +32,10 @@ pub enum OpenError {
     Newer(PathBuf, i64),
     #[error("{} is damaged, or is not Hanoi's ({}); it was left as it is: restore a backup, or move it aside", .0.display(), .1)]
     Damaged(PathBuf, String),
+    #[error("another program has locked {}; close it, and try again", .0.display())]
+    Locked(PathBuf),
+    #[error("{} is missing or empty, but its log is there; put the file back, or move the log aside", .0.display())]
+    OnlyLog(PathBuf),
 }
 
 pub(super) struct Database {
@@ -42,37 +51,80 @@ pub(super) fn open(
 ) -> Result<Database, OpenError> {
     let lock = dir.map(lock).transpose()?;
     let path = dir.map(|dir| dir.join(FILE_NAME)).unwrap_or_default();
-    let explain = |error: rusqlite::Error| {
-        use ErrorCode::{
-            CannotOpen, DatabaseBusy, DiskFull, PermissionDenied, ReadOnly, SystemIoFailure,
-        };
-        match error.sqlite_error_code() {
-            Some(DatabaseBusy) => OpenError::InUse(path.clone()),
-            Some(CannotOpen | DiskFull | PermissionDenied | ReadOnly | SystemIoFailure) => {
-                OpenError::Unwritable(path.clone(), error.to_string())
-            }
-            _ => OpenError::Damaged(path.clone(), error.to_string()),
-        }
-    };
+    let explain = |error| explain(&path, error);
+    dir.map(check_log).transpose()?;
     let db = if dir.is_some() { Connection::open(&path) } else { Connection::open_in_memory() }
         .map_err(explain)?;
 
     // Closing would otherwise fold the write-ahead log into a file that is being refused.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).map_err(explain)?;
-    let version = match inspect(&db).map_err(explain)? {
-        Found::Format(version) => version,
-        Found::Newer(version) => return Err(OpenError::Newer(path, version)),
-        Found::Damage(damage) => return Err(OpenError::Damaged(path, damage)),
-    };
+    let version = format(&db, &path)?;
     if db.is_readonly(rusqlite::MAIN_DB).map_err(explain)? {
         return Err(OpenError::Unwritable(path, "the file is read-only".to_owned()));
     }
     prepare(&db, version, load).map_err(explain)?;
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false).map_err(explain)?;
+    if let Some(dir) = dir.filter(|_| version == 0) {
+        sync_folder(dir)
+            .map_err(|error| OpenError::Unwritable(dir.to_owned(), error.to_string()))?;
+    }
     Ok(Database { connection: db, _lock: lock })
 }
 
-fn lock(dir: &Path) -> Result<File, OpenError> {
+pub(super) fn explain(path: &Path, error: rusqlite::Error) -> OpenError {
+    use ErrorCode::{
+        CannotOpen, DatabaseBusy, DiskFull, PermissionDenied, ReadOnly, SystemIoFailure,
+    };
+    match error.sqlite_error_code() {
+        Some(DatabaseBusy) => OpenError::Locked(path.to_owned()),
+        Some(CannotOpen | DiskFull | PermissionDenied | ReadOnly | SystemIoFailure) => {
+            OpenError::Unwritable(path.to_owned(), error.to_string())
+        }
+        _ => OpenError::Damaged(path.to_owned(), error.to_string()),
+    }
+}
+
+/// The format of a sound file, where 0 is an empty one.
+pub(super) fn format(db: &Connection, path: &Path) -> Result<usize, OpenError> {
+    match inspect(db).map_err(|error| explain(path, error))? {
+        Found::Format(version) => Ok(version),
+        Found::Newer(version) => Err(OpenError::Newer(path.to_owned(), version)),
+        Found::Damage(damage) => Err(OpenError::Damaged(path.to_owned(), damage)),
+    }
+}
+
+/// SQLite would delete a log that has no file, and start afresh.
+pub(super) fn check_log(dir: &Path) -> Result<(), OpenError> {
+    let has_bytes = |name| fs::metadata(dir.join(name)).is_ok_and(|file| file.len() > 0);
+    match has_bytes(LOG_NAME) && !has_bytes(FILE_NAME) {
+        true => Err(OpenError::OnlyLog(dir.join(FILE_NAME))),
+        false => Ok(()),
+    }
+}
+
+/// Makes a new file's name last, and that of its folder, which may be new too.
+pub(super) fn sync_folder(dir: &Path) -> io::Result<()> {
+    if cfg!(unix) {
+        let dir = dir.canonicalize()?;
+        File::open(&dir)?.sync_all()?;
+        // The folder above need not be readable.
+        dir.parent()
+            .and_then(|parent| File::open(parent).ok())
+            .map_or(Ok(()), |parent| parent.sync_all())?;
+    }
+    Ok(())
+}
+
+/// Moves the whole log into the file, and says whether it could. A reader keeps it from that.
+pub(super) fn checkpoint(db: &Connection, wait: Duration) -> rusqlite::Result<bool> {
+    db.busy_timeout(wait)?;
+    let is_blocked =
+        db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>("busy"));
+    db.busy_timeout(LOCK_WAIT)?;
+    Ok(!is_blocked?)
+}
+
+pub(super) fn lock(dir: &Path) -> Result<File, OpenError> {
     let unwritable = |error: io::Error| OpenError::Unwritable(dir.to_owned(), error.to_string());
     fs::create_dir_all(dir).map_err(unwritable)?;
     let file = File::create(dir.join(LOCK_NAME)).map_err(unwritable)?;

@@ -4,6 +4,7 @@
 //! transaction, and only then changes the live sessions and replies. A caller merely queues a
 //! write, so cancelling a call at any point cannot leave memory and disk apart.
 
+mod backup;
 mod batch;
 mod chores;
 mod file;
@@ -19,6 +20,7 @@ use hanoi_puzzle::Move;
 use rusqlite::Connection;
 use tokio::sync::oneshot;
 
+pub use self::backup::{BackupError, backup, restore};
 pub use self::file::OpenError;
 pub use self::write::{Action, Write, Written};
 use self::writer::Job;

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::batch::Batch;
 use super::chores::Chores;
-use super::file::Database;
+use super::file::{self, Database};
 use super::write::{Write, Written};
 use crate::error::Error;
 use crate::session::{End, Registry, now};
@@ -21,6 +21,9 @@ const WRITES_PER_COMMIT: usize = 4096;
 /// How long reads, and then chores, may keep the next commit waiting.
 pub(super) const TURN: Duration = Duration::from_millis(2);
 const CHORES_EVERY: Duration = Duration::from_millis(250);
+
+/// After this long with no write, the log is moved into the file, where damage can be detected.
+const IDLE: Duration = Duration::from_secs(1);
 
 type Reply = oneshot::Sender<Result<Written, Error>>;
 type Read = Box<dyn FnOnce(&Connection) + Send>;
@@ -88,6 +91,8 @@ impl Worker {
         let mut reads = VecDeque::<Read>::new();
         let mut chores_due = Instant::now();
         let mut stopping = false;
+        // A log that a crash left counts as changes.
+        let (mut idle_at, mut checkpointed) = (Instant::now() + IDLE, None);
         while !stopping {
             let patience = if reads.is_empty() {
                 chores_due.saturating_duration_since(Instant::now())
@@ -109,6 +114,7 @@ impl Worker {
             }
             if !writes.is_empty() {
                 self.commit(writes);
+                idle_at = Instant::now() + IDLE;
             }
 
             let turn = Instant::now();
@@ -121,7 +127,23 @@ impl Worker {
                 let is_behind = self.do_chores();
                 chores_due = Instant::now() + if is_behind { Duration::ZERO } else { CHORES_EVERY };
             }
+            let changes = Some(self.database.connection.total_changes());
+            if turn >= idle_at && changes != checkpointed {
+                checkpointed = changes.filter(|_| self.checkpoint(Duration::ZERO));
+                idle_at = Instant::now() + IDLE;
+            }
         }
+        if !self.checkpoint(file::LOCK_WAIT) {
+            tracing::warn!(
+                "the latest writes are still in {}; keep it beside the data file",
+                file::LOG_NAME
+            );
+        }
+    }
+
+    fn checkpoint(&self, wait: Duration) -> bool {
+        let done = file::checkpoint(&self.database.connection, wait);
+        done.inspect_err(|error| tracing::debug!(%error, "could not checkpoint")).unwrap_or(false)
     }
 
     fn commit(&mut self, writes: Vec<(Box<Write>, Reply)>) {

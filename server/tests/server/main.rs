@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod access;
+mod backup;
 mod checks;
 mod crash;
 mod harness;
