@@ -17,7 +17,7 @@ mod reader_args;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 
 use crate::args::Cli;
 use crate::failure::Failure;
@@ -26,8 +26,18 @@ use crate::output::{Output, note};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// An empty variable counts as unset.
+fn parse_arguments() -> Cli {
+    let unset_if_empty = |arg: clap::Arg| match arg.get_env().and_then(std::env::var_os) {
+        Some(value) if value.is_empty() => arg.env(None),
+        _ => arg,
+    };
+    let matches = Cli::command().mut_args(unset_if_empty).get_matches();
+    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+}
+
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = parse_arguments();
     let mut out = Output::new(cli.global.json);
     // Commands run on this thread, and may block on their output. The connection has others.
     let outcome =

@@ -36,3 +36,8 @@ pub fn tuned_server(concurrent_calls: u32) -> Server {
         .http2_keepalive_interval(Some(Duration::from_secs(30)))
         .http2_keepalive_timeout(Some(Duration::from_secs(30)))
 }
+
+/// Whether a certificate or a key is in the binary encoding, where TLS here takes only PEM.
+pub fn is_der(bytes: &[u8]) -> bool {
+    bytes.first() == Some(&0x30) && !bytes.is_ascii()
+}

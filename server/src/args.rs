@@ -9,6 +9,7 @@ use anyhow::{Context, bail, ensure};
 use clap::builder::BoolishValueParser;
 use clap::{Parser, Subcommand, value_parser};
 use directories::ProjectDirs;
+use hanoi_proto::transport;
 use hanoi_server::{Config, Limits, Tokens};
 use tonic::transport::Identity;
 
@@ -117,7 +118,7 @@ impl Args {
         );
         config.tokens = self.tokens.as_deref().map(read_tokens).transpose()?;
         if let (Some(cert), Some(key)) = (&self.tls_cert, &self.tls_key) {
-            config.tls = Some(Identity::from_pem(read(cert)?, read(key)?));
+            config.tls = Some(Identity::from_pem(read_pem(cert)?, read_pem(key)?));
         } else if self.tokens.is_some() {
             tracing::warn!(
                 "tokens without TLS can be read on the way; pass --tls-cert and --tls-key"
@@ -149,6 +150,16 @@ impl Args {
 
 fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn read_pem(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let bytes = read(path)?;
+    ensure!(
+        !transport::is_der(&bytes),
+        "{} is in DER, and must be in PEM; `openssl x509` or `openssl pkey` converts it, with -inform der",
+        path.display()
+    );
+    Ok(bytes)
 }
 
 fn read_tokens(path: &Path) -> anyhow::Result<Tokens> {

@@ -111,7 +111,14 @@ fn endpoint(given: &str, ca_cert: Option<&Path>) -> Result<Endpoint> {
                     ),
                 )
             };
-            tls.ca_certificate(Certificate::from_pem(std::fs::read(path).map_err(unreadable)?))
+            let bytes = std::fs::read(path).map_err(unreadable)?;
+            if transport::is_der(&bytes) {
+                return Err(Error::new(
+                    ErrorKind::BadCertificate,
+                    "the certificate is in DER; `openssl x509 -inform der` converts it",
+                ));
+            }
+            tls.ca_certificate(Certificate::from_pem(bytes))
         }
         None => tls.with_native_roots(),
     };

@@ -122,3 +122,19 @@ fn a_secured_server_needs_its_certificate_and_a_token() {
     help.env("HANOI_TOKEN", "my-secret");
     assert!(!feed(help, b"").ok().contains("my-secret"));
 }
+
+#[test]
+fn an_empty_variable_counts_as_unset() {
+    let server = Server::start();
+    let mut list = server.command("list");
+    list.env("HANOI_CA_CERT", "").env("HANOI_TOKEN", "");
+    feed(list, b"").ok();
+}
+
+#[test]
+fn a_der_certificate_is_named_as_such() {
+    let server = Server::start();
+    let identity = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+    std::fs::write(server.dir.path().join("cert.der"), identity.cert.der()).unwrap();
+    server.run("list --ca-cert cert.der").fails(2, "in DER");
+}

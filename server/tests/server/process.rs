@@ -109,3 +109,10 @@ async fn metrics_count_sessions_streams_calls_moves_and_commits() {
     })
     .await;
 }
+
+#[test]
+fn an_empty_variable_counts_as_unset() {
+    let empty = ["HANOI_DATA_DIR", "HANOI_TOKENS", "HANOI_SESSION_TTL", "HANOI_MAX_SESSIONS"]
+        .map(|name| (name, ""));
+    assert!(Server::spawn(command(BINARY).arg("--in-memory").envs(empty)).log().contains("memory"));
+}
