@@ -46,12 +46,43 @@ impl Output {
 
     /// A line of JSON.
     pub fn object(&mut self, object: impl Serialize) -> Result<()> {
-        serde_json::to_writer(&mut self.stdout, &object).map_err(|error| failed(error.into()))?;
+        let mut json = serde_json::Serializer::with_formatter(&mut self.stdout, TerminalSafe);
+        object.serialize(&mut json).map_err(|error| failed(error.into()))?;
         self.line("")
     }
 
     pub fn flush(&mut self) -> Result<()> {
         self.stdout.flush().map_err(failed)
+    }
+}
+
+/// JSON itself escapes only the C0 controls. A terminal acts on these others too.
+struct TerminalSafe;
+
+impl serde_json::ser::Formatter for TerminalSafe {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        writer: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        let is_control = |c: char| matches!(c, '\u{7f}'..='\u{9f}' | '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        text.split_inclusive(is_control).try_for_each(|piece| {
+            match piece.char_indices().next_back() {
+                Some((at, last)) if is_control(last) => {
+                    write!(writer, "{}\\u{:04x}", &piece[..at], u32::from(last))
+                }
+                _ => writer.write_all(piece.as_bytes()),
+            }
+        })
+    }
+
+    /// In JSON that is copied from a record, a carriage return can only be a space between values.
+    fn write_raw_fragment<W: ?Sized + Write>(
+        &mut self,
+        writer: &mut W,
+        json: &str,
+    ) -> io::Result<()> {
+        self.write_string_fragment(writer, &json.replace('\r', " "))
     }
 }
 

@@ -213,3 +213,11 @@ fn a_session_takes_a_file_under_the_same_options() {
         server.run(&format!("move {} --json --notation gym-actions --file actions", id.trim()));
     assert_has(&played.object(0), json!({"status": "solved"}));
 }
+
+#[test]
+fn json_escapes_the_controls_that_a_terminal_acts_on() {
+    let record = json!({"id": "a\u{9b}2J", "meta": ["\u{202e}é"], "text": "AC"});
+    let ran = check("-n 1 --batch --json", record.to_string().as_bytes());
+    assert!(ran.out.contains(r#""a\u009b2J""#) && ran.out.contains(r#""\u202eé""#), "{ran:?}");
+    assert_has(&ran.object(0), json!({"id": record["id"], "meta": record["meta"]}));
+}
