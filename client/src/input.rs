@@ -62,13 +62,17 @@ pub struct Lines {
 }
 
 impl Lines {
+    /// This waits for the first byte.
     pub fn new(reader: Box<dyn Read>) -> Self {
-        let decoded =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
-        Self {
-            reader: Some(BufReader::with_capacity(1 << 16, Box::new(decoded))),
-            in_long_line: false,
-        }
+        // The decoder waits for three bytes to find a byte order mark, and `q` is a line of two.
+        let mut reader = BufReader::new(reader);
+        let decoded: Box<dyn Read> = match reader.fill_buf() {
+            Ok([first, ..]) if first.is_ascii() => Box::new(reader),
+            _ => Box::new(
+                DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader),
+            ),
+        };
+        Self { reader: Some(BufReader::with_capacity(1 << 16, decoded)), in_long_line: false }
     }
 }
 

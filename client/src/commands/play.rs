@@ -59,6 +59,7 @@ fn connection_flags(global: &Global) -> String {
 async fn by_lines(remote: &Remote, snapshot: Snapshot, out: &mut Output) -> Result<()> {
     let id = &snapshot.session.id;
     sessions::show(&snapshot, out)?;
+    out.flush()?;
     let mut lines = input::Lines::new(Box::new(io::stdin()));
     loop {
         out.flush()?;

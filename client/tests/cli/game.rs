@@ -166,3 +166,12 @@ fn a_long_solution_to_a_file_shows_progress() {
     assert!(terminal.child.wait().unwrap().success());
     assert_eq!(file.as_file().metadata().unwrap().len(), (1 << 26) - 1);
 }
+
+#[test]
+fn a_short_first_line_is_heard_while_the_input_stays_open() {
+    let mut child = command("play --local").spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    input.write_all(b"q\n").unwrap();
+    finish(child).ok();
+    drop(input);
+}
