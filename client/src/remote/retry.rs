@@ -2,7 +2,7 @@
 
 use std::io;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use hanoi_proto::v1::ErrorReason;
 use hanoi_puzzle::text::escape;
@@ -14,6 +14,8 @@ use super::error::{Error, ErrorKind, Result, causes, root_cause};
 
 /// How long a server may say nothing.
 pub(super) const SILENCE: Duration = Duration::from_secs(10);
+/// A server knows a request id for ten minutes. A retry after that could be applied again.
+const LONGEST_WRITE: Duration = Duration::from_secs(9 * 60);
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
@@ -46,20 +48,25 @@ impl Remote {
         F: Future<Output = Result<Response<T>, Status>>,
     {
         let patience = match (effort, self.has_answered.load(Relaxed)) {
+            (Effort::Write, true) if self.tireless => LONGEST_WRITE,
             (_, true) if self.tireless => Duration::MAX,
             (Effort::Read, false) => Duration::ZERO,
             (Effort::Read | Effort::Write, _) => Duration::from_secs(4),
             (Effort::Resume, _) => Duration::from_secs(30),
         };
-        let (started, mut pause) = (Instant::now(), FIRST_PAUSE);
+        let (started, started_on, mut pause) = (Instant::now(), SystemTime::now(), FIRST_PAUSE);
         loop {
             match within(silence, call(self.client.clone())).await {
                 Ok(response) => {
                     self.has_answered.store(true, Relaxed);
                     return Ok(response.into_inner());
                 }
-                Err(status) if is_broken_link(&status) && started.elapsed() < patience => {
-                    sleep(pause).await
+                Err(status) if is_worth_retrying(&status) => {
+                    sleep(pause).await;
+                    // The steady clock stands still while a laptop sleeps, and the server's does not.
+                    if started.elapsed().max(started_on.elapsed().unwrap_or_default()) >= patience {
+                        return Err(status);
+                    }
                 }
                 Err(status) => return Err(status),
             }
@@ -107,7 +114,7 @@ impl Remote {
     /// Like [`explain`](Self::explain), for a write that may have arrived.
     pub(super) fn explain_write(&self, status: &Status) -> Error {
         let never_sent = is_refused_connection(status) && !self.has_answered.load(Relaxed);
-        match is_broken_link(status) && !never_sent {
+        match is_worth_retrying(status) && !never_sent {
             true => self.explain(status).so("the change may or may not have been made"),
             false => self.explain(status),
         }
@@ -121,6 +128,12 @@ pub(super) async fn within<T>(
     let silent =
         |_| Status::unavailable(format!("it said nothing for {} seconds", silence.as_secs()));
     timeout(silence, reply).await.map_err(silent)?
+}
+
+/// After these a write is in doubt, and its request id settles it. A commit that reported an
+/// error may be in the file all the same.
+fn is_worth_retrying(status: &Status) -> bool {
+    is_broken_link(status) || ErrorReason::of(status) == Some(ErrorReason::StorageFailed)
 }
 
 /// A server that dies shows under several codes, but never with a reason of its own.
