@@ -23,14 +23,20 @@ pub(super) fn read<'a>(text: &'a str, grammar: &mut Grammar<'a>) -> WrittenList 
         grammar,
     );
     let puzzle = grammar.puzzle;
-    let mut gather = |mut pictures: Option<&mut Pictures<'a>>| {
-        let mut file =
-            File { largest_value: puzzle.disks().max(puzzle.pegs()).into(), ..File::default() };
-        pieces::split(Cursor::new(text), grammar, |piece| {
-            if !pictures.as_mut().is_some_and(|pictures| pictures.take(piece)) {
-                file.take(piece);
-            }
-        });
+    let mut gather = |pictures: Option<&mut Pictures<'a>>| {
+        let mut file = File {
+            list: ListBuilder::for_text_of(text.len()),
+            largest_value: puzzle.disks().max(puzzle.pegs()).into(),
+            ..File::default()
+        };
+        match pictures {
+            None => pieces::split_with_copies(Cursor::new(text), grammar, |piece| file.take(piece)),
+            Some(pictures) => pieces::split(Cursor::new(text), grammar, |piece| {
+                if !pictures.take(piece) {
+                    file.take(piece);
+                }
+            }),
+        }
         file.finish(puzzle.disks(), puzzle.start() == puzzle.goal())
     };
     let list = gather(None);
@@ -105,6 +111,10 @@ impl<'a> File<'a> {
                 return if !is_closed {
                     self.list.leave_open()
                 };
+            }
+            Statement::Copy { back, lines } => {
+                (self.last_line, self.ends_broken) = (piece.line + lines - 1, false);
+                return self.list.copy(*back, *lines);
             }
             Statement::Label(step) => {
                 if let Some((_, line)) =

@@ -32,8 +32,9 @@ impl<'a> Cursor<'a> {
     pub fn take(&mut self, length: usize) -> &'a str {
         let (taken, rest) = self.rest.split_at(length);
         let bytes = self.rest.as_bytes();
-        let ends = memchr::memchr2_iter(b'\n', b'\r', taken.as_bytes());
-        let count = ends.filter(|at| !bytes[*at..].starts_with(b"\r\n")).count();
+        let ends = |end| memchr::memchr_iter(end, taken.as_bytes());
+        let count = ends(b'\n').count()
+            + ends(b'\r').filter(|at| bytes.get(at + 1) != Some(&b'\n')).count();
         (self.rest, self.line) = (rest, self.line.saturating_add(count as u32));
         taken
     }

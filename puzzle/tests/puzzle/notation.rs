@@ -518,6 +518,36 @@ fn each_move_knows_its_line() {
     );
 }
 
+/// Stretches that copy earlier ones, and lines that differ only in a counter, are not parsed again.
+#[test]
+fn a_long_list_reads_as_its_lines_do() {
+    let puzzle = tower(3, 11).resolve().unwrap();
+    let mut moves: Vec<Attempt> =
+        guide(&puzzle).solve(&puzzle.start_state()).unwrap().moves().map(Into::into).collect();
+    moves.extend([moves[0]; 500]);
+    moves.swap(700, 701);
+    for (end, is_numbered) in [("\n", false), ("\r\n", false), ("\r", false), ("\n", true)] {
+        let line = |(at, Attempt { disk, from, to }): (usize, &Attempt)| {
+            let (gap, step) = (
+                if at == 1500 { end } else { "" },
+                if is_numbered { format!("{}. ", at + 1) } else { String::new() },
+            );
+            format!("{gap}{step}Move disk {} from {from} to {to}{end}", disk.unwrap())
+        };
+        let list = notation::read(
+            &moves.iter().enumerate().map(line).collect::<String>(),
+            &puzzle,
+            Options::default(),
+        )
+        .unwrap();
+        assert!(list.attempts().eq(moves.iter().copied()));
+        assert!(
+            (1..=moves.len() as u32)
+                .all(|index| list.line_of(index.into()) == Some(index + u32::from(index > 1500)))
+        );
+    }
+}
+
 /// Anything quadratic would take many minutes on these.
 #[test]
 fn a_long_text_of_one_thing_is_read_through() {

@@ -12,7 +12,7 @@ use crate::puzzle::Puzzle;
 use crate::referee::{Attempt, Reason};
 
 /// How many moves each other reading is tried on.
-const WINDOW: usize = 16;
+pub(super) const WINDOW: usize = 16;
 /// How many more moves another reading must get through, for that to be no accident.
 const LEAD: usize = 3;
 

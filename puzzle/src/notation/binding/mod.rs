@@ -118,13 +118,13 @@ impl Binder<'_> {
     pub fn bind_part(&self, mut list: WrittenList, context: &Context) -> PartialList {
         let mut part = PartialList { is_open: list.is_open, ..PartialList::default() };
         part.moves.notes = std::mem::take(&mut list.notes);
-        part.error = self.bind_into(&list, context, &mut part).err().or(list.flaw);
+        part.error = self.bind_into(&mut list, context, &mut part).err().or(list.flaw);
         part
     }
 
     fn bind_into(
         &self,
-        list: &WrittenList,
+        list: &mut WrittenList,
         context: &Context,
         bound: &mut PartialList,
     ) -> Result<(), ReadError> {
@@ -145,15 +145,22 @@ impl Binder<'_> {
         } else {
             let mut pegs = [None; Name::COUNT];
             used.iter().for_each(|name| pegs[name.index()] = naming.peg(*name));
-            entries.reserve_exact(list.moves.len());
-            for written in &list.moves {
+            let entry = |written: WrittenMove| {
                 let (Some(from), Some(to)) = (pegs[written.from.index()], pegs[written.to.index()])
                 else {
                     return Err(Cause::UnknownPeg.at(written.line));
                 };
-                let disk = disks::of(written, options.disk_numbers, puzzle.disks())?;
-                entries.push(Entry { line: written.line, disk, from, to });
-            }
+                let disk = disks::of(&written, options.disk_numbers, puzzle.disks())?;
+                Ok(Entry { line: written.line, disk, from, to })
+            };
+            // The entries take over the moves' memory. A doubt needs only the first few as written.
+            let first_few = list.moves[..list.moves.len().min(doubt::WINDOW)].to_vec();
+            let (moves, mut trouble) = (std::mem::replace(&mut list.moves, first_few), Ok(()));
+            *entries = moves
+                .into_iter()
+                .map_while(|written| entry(written).map_err(|error| trouble = Err(error)).ok())
+                .collect();
+            trouble?;
         }
         bound.doubt = doubt::check(list, entries, naming.is_guess, puzzle).err();
         if list.style.order == Order::Assumed {
