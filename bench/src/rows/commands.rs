@@ -89,6 +89,8 @@ pub fn check(lab: &Lab, python: &Path) -> Result<()> {
     let rate = |seconds: f64| f64::from(1 << 20) / seconds / 1e6;
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for _ in 0..5 {
+        // A virtual machine may hand idle memory back while the scorer runs, and take long to get it again.
+        timed(hanoi(lab, &server, &["check", "-n", "20"]).arg(&file))?;
         let (seconds, verdict) = timed(hanoi(lab, &server, &["check", "-n", "20"]).arg(&file))?;
         ensure!(verdict.contains("solved in 1048575 moves"), "{verdict}");
         ours.push(rate(seconds));
