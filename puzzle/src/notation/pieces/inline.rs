@@ -7,6 +7,7 @@ use crate::notation::vocabulary::{Role, Word};
 
 /// How many places in a line are tried as the end of a prompt.
 const MOST_PROMPTS: usize = 8;
+const LONG_LINE: usize = 2000;
 const LONGEST_PROMPT: usize = 60;
 
 pub(super) fn ends_prompt(token: &Token) -> bool {
@@ -30,7 +31,9 @@ pub(super) fn after_prompts<'t>(tokens: &'t [Token]) -> impl Iterator<Item = usi
                 || follows_echo
                 || asks && starts_sentence && !before[at - 1].is(Word::From))
     };
-    (1..tokens.len().min(LONGEST_PROMPT)).filter(follows).take(MOST_PROMPTS)
+    // Each try parses the rest of the line again.
+    let most = if tokens.len() > LONG_LINE { 2 } else { MOST_PROMPTS };
+    (1..tokens.len().min(LONGEST_PROMPT)).filter(follows).take(most)
 }
 
 /// Whether the words before a move leave it a move. One unknown word could be `Rejected:`, and a
