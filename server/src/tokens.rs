@@ -45,7 +45,7 @@ impl FromStr for Tokens {
     fn from_str(text: &str) -> Result<Self, TokensError> {
         let mut tokens = Self(Vec::new());
         let mut secrets: Vec<(usize, &str)> = Vec::new();
-        for (number, line) in (1..).zip(text.lines()) {
+        for (number, line) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
             let fields = line.split(|c: char| c.is_whitespace() || c == ',' || c == ';');
             let fields: Vec<&str> = fields.filter(|field| !field.is_empty()).collect();
             let is = |field: &str, word| field.eq_ignore_ascii_case(word);
@@ -131,6 +131,7 @@ mod tests {
     fn a_file_is_read_however_it_was_saved() {
         for text in [
             "player s1\nteacher s2 admin\n",
+            "player s1\rteacher s2 admin\r",
             "# The class\r\n\r\n  player\ts1 \r\nteacher  s2  ADMIN",
             "Name,Secret,Role\nplayer,s1,\n,,\nteacher;s2;Admin",
             "Class tokens\nNAME SECRET\nplayer s1\nteacher s2 admin",
