@@ -48,6 +48,8 @@ pub(super) struct ListBuilder {
     row_width: Option<u8>,
     /// The number of the last move, if it has one.
     pub last_step: Option<u32>,
+    /// Some move has a lower number than the one before it.
+    numbers_fall: bool,
     /// The last move stands in a heading, so the text below may well say it again.
     last_is_heading: bool,
 }
@@ -58,6 +60,16 @@ impl ListBuilder {
         let mut builder = Self::default();
         builder.list.moves.reserve(bytes / 24);
         builder
+    }
+
+    /// Whether the numbers so far rise, as steps do and the depths of a recursion do not.
+    pub fn counts_steps(&self) -> bool {
+        self.len() > 1 && !self.numbers_fall
+    }
+
+    fn set_last_step(&mut self, step: Option<u32>) {
+        self.numbers_fall |= step.is_some() && step < self.last_step;
+        self.last_step = step;
     }
 
     pub fn len(&self) -> usize {
@@ -138,7 +150,7 @@ impl ListBuilder {
             == (found.style.fingerprint, found.style.row_width)
             && !self.last_is_heading;
         if is_alike {
-            self.last_step = only.number;
+            self.set_last_step(only.number);
             self.push(only, found.style, line);
         }
         is_alike
@@ -194,12 +206,13 @@ impl ListBuilder {
             }
         }
         if !is_restated || is_under_heading && found.moves[0].number.is_some() {
-            self.last_step = found
+            let step = found
                 .moves
                 .last()
                 .and_then(|last| last.number)
                 .filter(|_| label.is_none() || found.moves.len() > 1)
                 .or(label);
+            self.set_last_step(step);
         }
         if let Some(board) = &found.board {
             self.add_board(board, line);

@@ -241,3 +241,16 @@ fn a_note_says_which_lines_were_judged() {
         read(&reply("<think>\n{DRAFT}\n</think>\nHere:\n{SENTENCES}\nDone."), EXTRACT).unwrap();
     assert_eq!(list.notes(), ["judged lines 5 to 7"]);
 }
+
+#[test]
+fn depths_of_a_recursion_do_not_start_a_new_list() {
+    let moves = ["1AC", "2AB", "1CB", "3AC", "1BA", "2BC", "1AC"];
+    for deepest in [2, 3] {
+        let line = |text: &&str| {
+            let (disk, from, to) = (&text[..1], &text[1..2], &text[2..]);
+            let depth = deepest + 1 - disk.parse::<u8>().unwrap();
+            format!("[{depth}] move disk {disk} from {from} to {to}\n")
+        };
+        assert_replies(&[&moves.iter().map(line).collect::<String>()], Ok(&moves.join(" ")));
+    }
+}

@@ -228,10 +228,10 @@ impl Blocks {
                 .as_ref()
                 .is_some_and(|open| open.list.len() > 1 && open.list.is_new_style(found));
         let restarts = label.or(step) == Some(1)
-            && self
-                .open
-                .as_ref()
-                .is_some_and(|open| open.list.last_step.is_some_and(|last| last > 1));
+            && self.open.as_ref().is_some_and(|open| {
+                open.list.last_step.is_some_and(|last| last > 1)
+                    && (is_apart || open.is_interrupted || open.list.counts_steps())
+            });
         let has_only_boards =
             self.open.as_ref().is_some_and(|open| open.list.len() == 0 && open.list.boards() > 0);
         let is_unbroken = self.is_unbroken() && !changes_style;
