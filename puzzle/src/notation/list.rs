@@ -67,6 +67,11 @@ impl ListBuilder {
         self.len() > 1 && !self.numbers_fall
     }
 
+    /// The number that the next step would have, if the numbers can be steps.
+    pub fn next_step(&self) -> Option<u32> {
+        self.last_step.filter(|_| !self.numbers_fall)?.checked_add(1)
+    }
+
     fn set_last_step(&mut self, step: Option<u32>) {
         self.numbers_fall |= step.is_some() && step < self.last_step;
         self.last_step = step;

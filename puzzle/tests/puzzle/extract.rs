@@ -243,7 +243,7 @@ fn a_note_says_which_lines_were_judged() {
 }
 
 #[test]
-fn depths_of_a_recursion_do_not_start_a_new_list() {
+fn depths_of_a_recursion_neither_split_nor_join_lists() {
     let moves = ["1AC", "2AB", "1CB", "3AC", "1BA", "2BC", "1AC"];
     for deepest in [2, 3] {
         let line = |text: &&str| {
@@ -251,6 +251,10 @@ fn depths_of_a_recursion_do_not_start_a_new_list() {
             let depth = deepest + 1 - disk.parse::<u8>().unwrap();
             format!("[{depth}] move disk {disk} from {from} to {to}\n")
         };
-        assert_replies(&[&moves.iter().map(line).collect::<String>()], Ok(&moves.join(" ")));
+        let list: String = moves.iter().map(line).collect();
+        let smaller = "[1] move disk 1 from A to B\n[0] move disk 2 from A to C\n\
+                       [1] move disk 1 from B to C";
+        let both = format!("{smaller}\n\nThree disks:\n{list}");
+        assert_replies(&[&list, &both], Ok(&moves.join(" ")));
     }
 }

@@ -179,9 +179,8 @@ impl Blocks {
 
     /// Whether the next step number follows that of the last move.
     fn continues(&self, number: Option<u32>) -> bool {
-        let last = self.open.as_ref().and_then(|open| open.list.last_step);
-        last.zip(self.label.or(number))
-            .is_some_and(|(last, next)| last.checked_add(1) == Some(next))
+        let expected = self.open.as_ref().and_then(|open| open.list.next_step());
+        expected.is_some() && expected == self.label.or(number)
     }
 
     /// A board belongs to the move above it, across one line of caption, or to a run of boards.
