@@ -19,7 +19,10 @@ impl Referee {
     ) -> Result<impl Stream<Item = Result<v1::GenerateTasksResponse, Error>> + use<>, Error> {
         let request = task_request(&sent)?;
         let open = move |tables: &_| {
-            Tasks::new(&request, tables).map(|mut tasks| (tasks.pass_over(sent.skip), tasks).1)
+            Tasks::new(&request, tables).map(|mut tasks| {
+                tasks.pass_over(sent.skip);
+                tasks
+            })
         };
         let mut tasks = self.workers.run_with_tables(open).await??;
         let workers = self.workers.clone();
