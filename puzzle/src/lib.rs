@@ -42,6 +42,6 @@ pub use referee::{Attempt, Reason, Refusal, State};
 pub use rules::Rules;
 pub use settings::{Settings, SettingsError};
 pub use solve::{
-    Algorithm, Certainty, Distance, Guide, Moves, Solution, SolveError, Tables, TooLarge,
+    Algorithm, Certainty, Distance, Guide, Moves, Solution, SolveError, Tables, TooLarge, trace,
 };
 pub use spec::{Spec, SpecError};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::algorithm::SolveError;
 use super::distance::Distance;
+use super::error::SolveError;
 use super::frame_stewart;
 use super::solution::Solution;
 use super::table::{Table, TooLarge};

@@ -1,6 +1,7 @@
 //! A solution of any length, held as a short plan and unfolded as it is read.
 
 use super::distance::Certainty;
+use super::named::Solver;
 use super::towers::{Leg, Towers};
 use crate::piece::Move;
 use crate::position::Position;
@@ -103,12 +104,12 @@ pub struct Moves(Source);
 
 enum Source {
     Plan(Plan),
-    Named(Box<dyn Iterator<Item = Move> + Send>),
+    Named(Solver),
 }
 
 impl Moves {
-    pub(super) fn named(moves: impl Iterator<Item = Move> + Send + 'static) -> Self {
-        Self(Source::Named(Box::new(moves)))
+    pub(super) fn named(solver: Solver) -> Self {
+        Self(Source::Named(solver))
     }
 
     /// The next `count` moves, or all that are left, a [byte](crate::Step::to_byte) each.
@@ -116,7 +117,7 @@ impl Moves {
         let mut bytes = Vec::with_capacity(count);
         match &mut self.0 {
             Source::Plan(plan) => plan.pack(count, &mut bytes),
-            Source::Named(moves) => bytes.extend(moves.take(count).map(|m| m.step().to_byte())),
+            Source::Named(solver) => solver.advance(count, |m| bytes.push(m.step().to_byte())),
         }
         bytes
     }
@@ -128,7 +129,7 @@ impl Iterator for Moves {
     fn next(&mut self) -> Option<Move> {
         match &mut self.0 {
             Source::Plan(plan) => plan.next(),
-            Source::Named(moves) => moves.next(),
+            Source::Named(solver) => solver.next_move(),
         }
     }
 }

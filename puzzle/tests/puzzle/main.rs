@@ -13,6 +13,7 @@ mod score;
 mod search;
 mod spec;
 mod tasks;
+mod trace;
 
 use std::sync::LazyLock;
 

@@ -1,19 +1,15 @@
 //! Classic rules, by recursion.
 
-use std::iter::{empty, once};
-
-use super::{Lazy, later};
-use crate::piece::{Move, Peg};
+use super::call_stack::{CallStack, Paused};
+use crate::piece::Peg;
 
 /// Moves the smaller disks aside, then the largest, then the smaller ones on top of it.
-pub fn solve(disks: u8, from: Peg, to: Peg) -> Lazy {
+pub fn solve(stack: &mut CallStack, disks: u8, from: Peg, to: Peg) -> Result<(), Paused> {
     if disks == 0 {
-        return Box::new(empty());
+        return Ok(());
     }
     let spare = from.third(to);
-    Box::new(
-        later(move || solve(disks - 1, from, spare))
-            .chain(once(Move::new(disks, from, to)))
-            .chain(later(move || solve(disks - 1, spare, to))),
-    )
+    stack.call(solve, disks - 1, from, spare)?;
+    stack.play(disks, from, to)?;
+    stack.call(solve, disks - 1, spare, to)
 }

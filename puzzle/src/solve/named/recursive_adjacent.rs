@@ -1,30 +1,25 @@
 //! Adjacent rules, by recursion.
 
-use std::iter::{empty, once};
-
-use super::{Lazy, later};
-use crate::piece::{Move, Peg};
+use super::call_stack::{CallStack, Paused};
+use crate::piece::Peg;
 
 /// Moves a tower, with every disk passing through the middle peg.
-pub fn solve(disks: u8, from: Peg, to: Peg) -> Lazy {
+pub fn solve(stack: &mut CallStack, disks: u8, from: Peg, to: Peg) -> Result<(), Paused> {
     if disks == 0 {
-        return Box::new(empty());
+        return Ok(());
     }
-    let smaller = move |from, to| later(move || solve(disks - 1, from, to));
-    let largest = move |from, to| once(Move::new(disks, from, to));
     let other = from.third(to);
-
     if other == Peg::B {
         // End to end: the largest disk takes two steps, and the rest get out of the way of each.
-        Box::new(
-            smaller(from, to)
-                .chain(largest(from, Peg::B))
-                .chain(smaller(to, from))
-                .chain(largest(Peg::B, to))
-                .chain(smaller(from, to)),
-        )
+        stack.call(solve, disks - 1, from, to)?;
+        stack.play(disks, from, Peg::B)?;
+        stack.call(solve, disks - 1, to, from)?;
+        stack.play(disks, Peg::B, to)?;
+        stack.call(solve, disks - 1, from, to)
     } else {
         // To or from the middle: the rest wait on the peg that is neither source nor target.
-        Box::new(smaller(from, other).chain(largest(from, to)).chain(smaller(other, to)))
+        stack.call(solve, disks - 1, from, other)?;
+        stack.play(disks, from, to)?;
+        stack.call(solve, disks - 1, other, to)
     }
 }

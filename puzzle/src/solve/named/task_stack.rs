@@ -2,31 +2,48 @@
 
 use crate::piece::{Move, Peg};
 
-/// Disks `smallest` to `largest` are still to go from one peg to another.
-struct Task {
-    smallest: u8,
-    largest: u8,
-    from: Peg,
-    to: Peg,
+/// A task of the `task-stack` solver: a range of disks that is still to go from one peg to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Subtask {
+    /// The smallest disk of the range.
+    pub smallest: u8,
+    /// The largest disk of the range.
+    pub largest: u8,
+    /// The source.
+    pub from: Peg,
+    /// The target.
+    pub to: Peg,
 }
 
-/// Splits the top task in three until it is a single disk, which is the next move.
-pub fn solve(disks: u8, from: Peg, to: Peg) -> impl Iterator<Item = Move> {
-    let mut tasks = Vec::new();
-    if disks > 0 {
-        tasks.push(Task { smallest: 1, largest: disks, from, to });
+#[derive(Clone, Debug)]
+pub struct TaskStack {
+    /// The next is last.
+    pub waiting: Vec<Subtask>,
+}
+
+impl TaskStack {
+    pub fn new(disks: u8, from: Peg, to: Peg) -> Self {
+        let whole = Subtask { smallest: 1, largest: disks, from, to };
+        Self { waiting: Vec::from_iter((disks > 0).then_some(whole)) }
     }
-    std::iter::from_fn(move || {
-        loop {
-            let Task { smallest, largest, from, to } = tasks.pop()?;
-            if smallest == largest {
-                return Some(Move::new(largest, from, to));
-            }
-            // What is pushed last is done first.
+}
+
+impl Iterator for TaskStack {
+    type Item = Move;
+
+    /// Splits the top task in three until it is a single disk, which is the next move.
+    #[inline]
+    fn next(&mut self) -> Option<Move> {
+        let mut task = self.waiting.pop()?;
+        while task.smallest < task.largest {
+            let Subtask { smallest, largest, from, to } = task;
             let spare = from.third(to);
-            tasks.push(Task { smallest, largest: largest - 1, from: spare, to });
-            tasks.push(Task { smallest: largest, largest, from, to });
-            tasks.push(Task { smallest, largest: largest - 1, from, to: spare });
+            // What is pushed last is done first. The first of the three need not wait at all.
+            self.waiting.push(Subtask { smallest, largest: largest - 1, from: spare, to });
+            self.waiting.push(Subtask { smallest: largest, largest, from, to });
+            task = Subtask { smallest, largest: largest - 1, from, to: spare };
         }
-    })
+        Some(Move::new(task.largest, task.from, task.to))
+    }
 }
