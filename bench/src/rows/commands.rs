@@ -32,6 +32,13 @@ pub(super) fn timed(command: &mut Command) -> Result<(f64, String)> {
 
 pub fn solve(lab: &Lab) -> Result<()> {
     const WORK: &str = "`hanoi solve -n 27 > /dev/null`";
+    const MOVES: u32 = (1 << 27) - 1;
+    const NAMED: [(&str, &str); 4] = [
+        ("recursive", "classic"),
+        ("recursive", "adjacent"),
+        ("task-stack", "classic"),
+        ("three-stacks", "adjacent"),
+    ];
     let (server, scratch) = (lab.server()?, lab.scratch()?);
     let program = scratch.path().join("recursion");
     if timed(Command::new("cc").args(["-O2", &format!("{PEERS}/recursion.c"), "-o"]).arg(&program))
@@ -40,18 +47,33 @@ pub fn solve(lab: &Lab) -> Result<()> {
         report::skipped(WORK, "no C compiler");
         return Ok(());
     }
-    let (mut ours, mut theirs) =
-        (hanoi(lab, &server, &["solve", "-n", "27"]), Command::new(program));
+    let mut theirs = Command::new(program);
     theirs.arg("27");
-
-    let rate = |command: &mut Command| {
-        timed(command.stdout(Stdio::null())).map(|(seconds, _)| f64::from(1 << 27) / seconds / 1e6)
+    // Under adjacent rules 27 disks take far longer, so every row stops at the same count.
+    let limit = MOVES.to_string();
+    let solve = |algorithm, rules| {
+        let flags = ["--algorithm", algorithm, "--rules", rules, "--limit", &limit];
+        hanoi(lab, &server, &[&["solve", "-n", "27"], &flags[..]].concat())
     };
-    let rounds: Vec<(f64, f64)> =
-        (0..3).map(|_| Ok((rate(&mut ours)?, rate(&mut theirs)?))).collect::<Result<_>>()?;
-    same_output(&mut ours, &mut theirs)?;
-    let (ours, theirs): (Vec<_>, Vec<_>) = rounds.into_iter().unzip();
-    report::compared(WORK, UNIT, &ours, &theirs, Goal::AtLeast(10.0));
+    let rate = |command: &mut Command| {
+        timed(command.stdout(Stdio::null())).map(|(seconds, _)| f64::from(MOVES) / seconds / 1e6)
+    };
+
+    let (mut auto, mut named, mut baseline) = (Vec::new(), NAMED.map(|_| Vec::new()), Vec::new());
+    for _ in 0..3 {
+        auto.push(rate(&mut solve("auto", "classic"))?);
+        baseline.push(rate(&mut theirs)?);
+        for (rates, (algorithm, rules)) in named.iter_mut().zip(NAMED) {
+            rates.push(rate(&mut solve(algorithm, rules))?);
+        }
+    }
+    same_output(&mut solve("auto", "classic"), &mut theirs)?;
+    report::compared(WORK, UNIT, &auto, &baseline, Goal::AtLeast(10.0));
+    for (rates, (algorithm, rules)) in named.iter().zip(NAMED) {
+        same_output(&mut solve(algorithm, rules), &mut solve("auto", rules))?;
+        let work = format_args!("as many moves by `--algorithm {algorithm}`: {rules}");
+        report::compared(work, UNIT, rates, &baseline, Goal::AtLeast(2.0));
+    }
     Ok(())
 }
 

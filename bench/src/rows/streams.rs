@@ -15,7 +15,7 @@ const UNIT: &str = "M moves/s";
 const ROUNDS: usize = 5;
 const PACKED_MOVES: u64 = 1 << 31;
 const READABLE_MOVES: u64 = 1 << 24;
-const NAMED_MOVES: u64 = 1 << 20;
+const NAMED_MOVES: u64 = 1 << 26;
 /// One batch in this many is kept, and replayed once the clock has stopped.
 const SAMPLE_EVERY: usize = 251;
 
