@@ -2,6 +2,7 @@
 
 mod check;
 mod convert;
+mod retry;
 mod tasks;
 mod verdict;
 
@@ -12,6 +13,7 @@ use tonic_types::{ErrorDetails, StatusExt};
 
 pub use check::InvalidCheck;
 pub use convert::InvalidPuzzle;
+pub use retry::{RETRY_HEADER, Retry};
 
 /// The messages, client and server generated from `hanoi/v1/hanoi.proto`.
 #[allow(missing_docs, clippy::large_enum_variant)]

@@ -10,23 +10,26 @@ use tonic::transport::{Endpoint, Server};
 
 const FRAME_BYTES: u32 = 1 << 18;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// gRPC lets servers and proxies close a connection that pings more often than this.
+const PING_EVERY: Duration = Duration::from_secs(5 * 60);
 
-/// `endpoint` with windows for long streams, and pings that find a dead server within 15 seconds.
+/// `endpoint` with windows for long streams, and pings within gRPC's policy.
 pub fn tune_client(endpoint: Endpoint) -> Endpoint {
     endpoint
         .initial_stream_window_size(1 << 20)
         .initial_connection_window_size(1 << 28)
         .max_frame_size(FRAME_BYTES)
         .connect_timeout(CONNECT_TIMEOUT)
-        .http2_keep_alive_interval(Duration::from_secs(5))
-        .keep_alive_timeout(Duration::from_secs(10))
+        .http2_keep_alive_interval(PING_EVERY)
+        .keep_alive_timeout(Duration::from_secs(20))
 }
 
 /// A server builder that allows `concurrent_calls` on each connection.
 pub fn tuned_server(concurrent_calls: u32) -> Server {
     Server::builder()
-        .initial_stream_window_size(1 << 19)
-        .initial_connection_window_size(1 << 26)
+        // A call that waits for room holds one window of its request, so this is small.
+        .initial_stream_window_size(1 << 17)
+        .initial_connection_window_size(1 << 29)
         .max_frame_size(FRAME_BYTES)
         .max_concurrent_streams(concurrent_calls)
         // tonic's default switches off hyper's guard against floods of resets.

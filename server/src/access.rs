@@ -1,63 +1,48 @@
-//! Who is calling, and what they may do.
+//! The tokens in force, which may be replaced while the server runs.
 
 use std::sync::Arc;
 
+use parking_lot::RwLock;
+use tokio_util::sync::CancellationToken;
+
 use crate::error::Error;
-use crate::session::Session;
+use crate::model::Caller;
+use crate::tokens::Tokens;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Caller {
-    /// On a server with no tokens, where anyone may do anything.
-    Anonymous,
-    Named {
-        name: Arc<str>,
-        admin: bool,
-    },
+/// Who made a call. The gate attaches this to every request that it lets through.
+#[derive(Clone)]
+pub struct Pass {
+    pub caller: Caller,
+    /// Cancelled when the caller's token is no longer in force.
+    pub withdrawn: Option<CancellationToken>,
 }
 
-/// Which sessions a list shows.
-#[derive(Clone, Debug)]
-pub enum Scope {
-    All,
-    OwnedBy(String),
-    OwnedByOrShared(String),
-}
+/// With no tokens, anyone may call.
+pub struct Access(Option<RwLock<Tokens>>);
 
-impl Caller {
-    pub fn name(&self) -> Option<&Arc<str>> {
-        match self {
-            Self::Anonymous => None,
-            Self::Named { name, .. } => Some(name),
-        }
+impl Access {
+    pub fn new(tokens: Option<Tokens>) -> Self {
+        Self(tokens.map(RwLock::new))
     }
 
-    fn is_admin(&self) -> bool {
-        matches!(self, Self::Anonymous | Self::Named { admin: true, .. })
+    pub fn admit(&self, secret: Option<&[u8]>) -> Result<Pass, Error> {
+        let Some(tokens) = &self.0 else {
+            return Ok(Pass { caller: Caller::Anonymous, withdrawn: None });
+        };
+        let tokens = tokens.read();
+        let token = secret.and_then(|secret| tokens.find(secret)).ok_or(Error::BadToken)?;
+        Ok(Pass { caller: token.caller.clone(), withdrawn: Some(token.withdrawn.clone()) })
     }
 
-    fn owns(&self, session: &Session) -> bool {
-        self.name().is_none_or(|name| session.owner.as_ref() == Some(name))
+    /// Each name once, and whether it has an admin's token.
+    pub fn names(&self) -> Vec<(Arc<str>, bool)> {
+        self.0.as_ref().map(|tokens| tokens.read().names()).unwrap_or_default()
     }
 
-    /// A session from before the server had tokens has no owner, and stays open to all.
-    pub fn may_play(&self, session: &Session) -> Result<(), Error> {
-        let allowed = self.owns(session) || session.shared || session.owner.is_none();
-        allowed.then_some(()).ok_or(Error::NotOwner("move or undo, as it was not made --shared"))
-    }
-
-    pub fn may_delete(&self, session: &Session) -> Result<(), Error> {
-        (self.owns(session) || self.is_admin()).then_some(()).ok_or(Error::NotOwner("delete it"))
-    }
-
-    pub fn may_list(&self, owner: Option<String>, all_owners: bool) -> Result<Scope, Error> {
-        let own = self.name().map(ToString::to_string);
-        match (owner, own) {
-            (Some(owner), own) if self.is_admin() || own.as_ref() == Some(&owner) => {
-                Ok(Scope::OwnedBy(owner))
-            }
-            (None, Some(own)) if !all_owners => Ok(Scope::OwnedByOrShared(own)),
-            (None, _) if self.is_admin() => Ok(Scope::All),
-            _ => Err(Error::NotAdmin),
+    /// A server that started with no tokens stays open to all.
+    pub fn replace(&self, new: Tokens) {
+        if let Some(tokens) = &self.0 {
+            tokens.write().replace_with(new);
         }
     }
 }

@@ -13,7 +13,7 @@ use hanoi_proto::transport;
 use hanoi_server::{Config, Limits, Tokens};
 use tonic::transport::Identity;
 
-/// The Tower of Hanoi referee: keeps games, solves puzzles and judges moves, over gRPC.
+/// The Tower of Hanoi referee: keeps sessions, solves puzzles and judges moves, over gRPC.
 #[derive(Debug, Parser)]
 #[command(
     version,
@@ -78,7 +78,7 @@ pub struct Args {
     max_streams_per_name: u32,
     /// The most connections
     #[arg(long, env = "HANOI_MAX_CONNECTIONS", value_name = "N", default_value_t = Limits::default().connections, value_parser = value_parser!(u32).range(1..), help_heading = "Limits")]
-    pub max_connections: u32,
+    max_connections: u32,
 }
 
 #[derive(Debug, Subcommand)]
@@ -116,10 +116,8 @@ impl Args {
             self.session_ttl != Some(Duration::ZERO),
             "--session-ttl of 0 would delete every session; leave it out to keep them"
         );
-        config.tokens = self.tokens.as_deref().map(read_tokens).transpose()?;
-        if let (Some(cert), Some(key)) = (&self.tls_cert, &self.tls_key) {
-            config.tls = Some(Identity::from_pem(read_pem(cert)?, read_pem(key)?));
-        } else if self.tokens.is_some() {
+        (config.tokens, config.tls) = (self.tokens()?, self.identity()?);
+        if config.tokens.is_some() && config.tls.is_none() {
             tracing::warn!(
                 "tokens without TLS can be read on the way; pass --tls-cert and --tls-key"
             );
@@ -130,6 +128,15 @@ impl Args {
         config.limits.streams_per_name = self.max_streams_per_name;
         config.limits.connections = self.max_connections;
         Ok(config)
+    }
+
+    pub fn tokens(&self) -> anyhow::Result<Option<Tokens>> {
+        self.tokens.as_deref().map(read_tokens).transpose()
+    }
+
+    pub fn identity(&self) -> anyhow::Result<Option<Identity>> {
+        let (Some(cert), Some(key)) = (&self.tls_cert, &self.tls_key) else { return Ok(None) };
+        Ok(Some(Identity::from_pem(read_pem(cert)?, read_pem(key)?)))
     }
 
     pub fn data_dir(&self) -> anyhow::Result<Option<PathBuf>> {

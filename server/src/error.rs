@@ -41,8 +41,12 @@ pub enum Error {
     BadToken,
     #[error("only the session's owner may {0}")]
     NotOwner(&'static str),
-    #[error("only an admin may list other people's sessions")]
-    NotAdmin,
+    #[error("only an admin may {0}")]
+    NotAdmin(&'static str),
+    #[error("the server's tokens file has no name \"{0}\"")]
+    UnknownName(String),
+    #[error("the token of this stream has been withdrawn")]
+    TokenWithdrawn,
     #[error("the server is full, at {}; delete one, or raise --max-sessions", counted(.0, "session"))]
     TooManySessions(u32),
     #[error(
@@ -59,8 +63,10 @@ pub enum Error {
     TooManyConnections,
     #[error("the server's disk is full, so the write was not made")]
     StorageFull,
-    #[error("the server could not use its data file, as when a disk is full or failing: {0}")]
+    #[error("the server could not use its data, as when a disk is full or failing: {0}")]
     StorageFailed(String),
+    #[error("the server is busy, because {0}; try again")]
+    Busy(&'static str),
     #[error("the deadline of the call has passed")]
     DeadlineExceeded,
     #[error("the server is stopping")]
@@ -76,13 +82,15 @@ fn undo_message(asked: u64, standing: u64) -> String {
     }
 }
 
-impl From<rusqlite::Error> for Error {
-    fn from(error: rusqlite::Error) -> Self {
-        tracing::error!(%error, "the data file failed");
-        match error.sqlite_error_code() {
-            Some(rusqlite::ErrorCode::DiskFull) => Self::StorageFull,
-            _ => Self::StorageFailed(error.to_string()),
-        }
+impl Error {
+    pub fn invalid(why: impl ToString) -> Self {
+        Self::InvalidRequest(why.to_string())
+    }
+
+    /// What is stored is not what any release writes.
+    pub fn damaged(what: impl std::fmt::Display) -> Self {
+        tracing::error!("the stored data is damaged: {what}");
+        Self::StorageFailed(what.to_string())
     }
 }
 
@@ -113,9 +121,10 @@ impl From<Error> for Status {
             E::FutureRevision { .. } => (C::OutOfRange, R::FutureRevision),
             E::NothingToUndo { .. } => (C::FailedPrecondition, R::NothingToUndo),
             E::AlreadySolved => (C::FailedPrecondition, R::AlreadySolved),
-            E::BadToken => (C::Unauthenticated, R::BadToken),
+            E::BadToken | E::TokenWithdrawn => (C::Unauthenticated, R::BadToken),
             E::NotOwner(_) => (C::PermissionDenied, R::NotOwner),
-            E::NotAdmin => (C::PermissionDenied, R::NotAdmin),
+            E::UnknownName(_) => (C::InvalidArgument, R::UnknownName),
+            E::NotAdmin(_) => (C::PermissionDenied, R::NotAdmin),
             E::TooManySessions(_) => (C::ResourceExhausted, R::TooManySessions),
             E::SessionLogFull => (C::ResourceExhausted, R::SessionLogFull),
             E::TooManyStreams(_) => (C::ResourceExhausted, R::TooManyStreams),
@@ -123,6 +132,7 @@ impl From<Error> for Status {
             E::TooManyConnections => (C::ResourceExhausted, R::TooManyConnections),
             E::StorageFull => (C::ResourceExhausted, R::StorageFull),
             E::StorageFailed(_) => (C::Internal, R::StorageFailed),
+            E::Busy(_) => (C::Unavailable, R::ServerBusy),
             E::DeadlineExceeded => (C::DeadlineExceeded, R::DeadlineExceeded),
             E::ShuttingDown => (C::Unavailable, R::ShuttingDown),
             E::Internal => (C::Internal, R::Internal),

@@ -1,78 +1,135 @@
-//! What every call passes on its way in and out: the connection limit, tokens and metrics.
+//! What every call passes on its way in and out: the connection limit, tokens, room and metrics.
 
 use std::sync::Arc;
-use std::task::{Context, Poll};
+use std::task::{Context, Poll, Waker};
 
 use futures_util::future::BoxFuture;
+use futures_util::stream::{self, StreamExt, TryStreamExt};
+use hanoi_proto::limits;
 use http::{HeaderMap, Request, Response};
-use http_body_util::BodyExt;
+use http_body::Frame;
+use http_body_util::{BodyExt, StreamBody};
 use tonic::body::Body;
 use tonic::{Code, Status};
 use tower::Service;
 
-use crate::access::Caller;
+use crate::access::Access;
 use crate::error::Error;
 use crate::listener::Admission;
+use crate::service::EncodedReplies;
 use crate::telemetry::Call;
-use crate::tokens::Tokens;
+use crate::uploads::{Upload, Uploads};
+use crate::workers::{SMALL_BYTES, Workers};
+
+/// Room for the puzzle beside the longest text.
+pub const MESSAGE_BYTES: usize = limits::TEXT_BYTES + (64 << 10);
+/// Health needs no token, so it gets no room to speak of.
+const HEALTH_BYTES: usize = 1 << 10;
+
+/// What the gates of all connections share.
+pub struct Guards {
+    pub access: Arc<Access>,
+    pub uploads: Arc<Uploads>,
+    pub workers: Workers,
+    pub measure_calls: bool,
+}
 
 #[derive(Clone)]
 pub struct Gate<S> {
     pub inner: S,
-    pub tokens: Option<Arc<Tokens>>,
-    pub measure_calls: bool,
-}
-
-impl<S> Gate<S> {
-    /// Runs before the request's body is read, so a stranger cannot make the server decode it.
-    fn admit(&self, request: &mut Request<Body>) -> Result<(), Error> {
-        if request.extensions().get() == Some(&Admission::TurnedAway) {
-            return Err(Error::TooManyConnections);
-        }
-        let caller = match &self.tokens {
-            _ if request.uri().path().starts_with("/grpc.health.v1.Health/") => return Ok(()),
-            Some(tokens) => {
-                bearer(request.headers()).and_then(|secret| tokens.identify(secret)).cloned()
-            }
-            None => Some(Caller::Anonymous),
-        };
-        request.extensions_mut().insert(caller.ok_or(Error::BadToken)?);
-        Ok(())
-    }
+    pub guards: Arc<Guards>,
 }
 
 impl<S> Service<Request<Body>> for Gate<S>
 where
-    S: Service<Request<Body>, Response = Response<Body>, Future: Send + 'static>,
+    S: Service<Request<Body>, Response = Response<Body>, Future: Send + 'static, Error: Send>,
+    S: Clone + Send + 'static,
 {
     type Response = Response<Body>;
     type Error = S::Error;
     type Future = BoxFuture<'static, Result<Response<Body>, S::Error>>;
 
+    /// tonic's routes are always ready, so a clone of them is too.
     fn poll_ready(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), S::Error>> {
         self.inner.poll_ready(cx)
     }
 
-    fn call(&mut self, mut request: Request<Body>) -> Self::Future {
+    fn call(&mut self, request: Request<Body>) -> Self::Future {
         let path = request.uri().path();
         tracing::debug!(?path, "call");
-        let call = self.measure_calls.then(|| Call::start(path));
-        let too_large =
-            if path.ends_with("/CheckText") { Error::TextTooLong } else { Error::MessageTooLarge };
-        let admitted = self.admit(&mut request).map(|()| self.inner.call(request));
+        let call = self.guards.measure_calls.then(|| Call::start(path));
+        let Self { inner, guards } = self.clone();
         Box::pin(async move {
-            let refuse = |error| Status::from(error).into_http();
-            let response = match admitted {
-                Ok(reply) => Some(reply.await?)
-                    .filter(|r| !is_tonics_size_limit(r.headers()))
-                    .unwrap_or_else(|| refuse(too_large)),
-                Err(error) => refuse(error),
-            };
+            let served = guards.serve(inner, request).await;
+            let mut response = served.unwrap_or_else(|status| Ok(status.into_http()))?;
+            if let Some(body) = response.extensions().get().and_then(EncodedReplies::take) {
+                *response.body_mut() = body;
+            }
             Ok(match call {
                 Some(call) => measured(response, call),
                 None => response,
             })
         })
+    }
+}
+
+impl Guards {
+    /// The token is checked before the body is read, so a stranger takes no room.
+    async fn serve<S>(
+        &self,
+        mut inner: S,
+        mut request: Request<Body>,
+    ) -> Result<Result<Response<Body>, S::Error>, Status>
+    where
+        S: Service<
+                Request<Body>,
+                Response = Response<Body>,
+                Future: Send + 'static,
+                Error: Send + 'static,
+            >,
+    {
+        if request.extensions().get() == Some(&Admission::TurnedAway) {
+            return Err(Error::TooManyConnections.into());
+        }
+        let path = request.uri().path();
+        let is_health = path.starts_with("/grpc.health.v1.Health/");
+        let method = path.strip_prefix("/hanoi.v1.HanoiService/");
+        let sends_one_message = method.is_some_and(|method| method != "CheckMoves");
+        let too_large =
+            if method == Some("CheckText") { Error::TextTooLong } else { Error::MessageTooLarge };
+        if !is_health {
+            let pass = self.access.admit(bearer(request.headers()))?;
+            request.extensions_mut().insert(pass);
+        }
+
+        let (parts, body) = request.into_parts();
+        let limit = if is_health { HEALTH_BYTES } else { MESSAGE_BYTES };
+        let mut upload = Upload::new(Arc::clone(&self.uploads), body, limit, too_large);
+        let _room = upload.room.clone();
+        let first = if sends_one_message { upload.next_message().await? } else { None };
+        let is_large = first.as_ref().is_some_and(|message| message.len() > SMALL_BYTES);
+        let rest = stream::try_unfold(upload, |mut upload| async move {
+            Ok::<_, Status>(upload.next_message().await?.map(|message| (message, upload)))
+        });
+        // A handler that waited for the end of the body would decode, and go on, in separate polls.
+        let body = match first {
+            Some(first) if is_large => Body::new(http_body_util::Full::new(first)),
+            first => Body::new(StreamBody::new(
+                stream::iter(first.map(Ok)).chain(rest).map_ok(Frame::data),
+            )),
+        };
+
+        let mut reply = Box::pin(inner.call(Request::from_parts(parts, body)));
+        if is_large {
+            // The first poll decodes the message, which would keep other calls from their thread.
+            let poll =
+                move || (reply.as_mut().poll(&mut Context::from_waker(Waker::noop())), reply);
+            reply = match self.workers.run(poll).await? {
+                (Poll::Ready(response), _) => return Ok(response),
+                (Poll::Pending, reply) => reply,
+            };
+        }
+        Ok(reply.await)
     }
 }
 
@@ -84,11 +141,6 @@ fn bearer(headers: &HeaderMap) -> Option<&[u8]> {
 
 fn code(headers: &HeaderMap) -> Option<Code> {
     headers.get(Status::GRPC_STATUS).map(|value| Code::from_bytes(value.as_bytes()))
-}
-
-/// tonic refuses a long message before any handler runs. Ours always carry details.
-fn is_tonics_size_limit(headers: &HeaderMap) -> bool {
-    code(headers) == Some(Code::OutOfRange) && !headers.contains_key(Status::GRPC_STATUS_DETAILS)
 }
 
 /// A call's code comes in the headers if it fails at once, and otherwise after the last message.

@@ -1,18 +1,22 @@
 //! The Hanoi server, as a library: [`Server::open`] it, and [`Server::run`] it on a listener.
 
 mod access;
+mod clock;
 mod config;
 mod error;
 mod gate;
 mod listener;
+mod model;
 mod server;
 mod service;
-mod session;
+mod sessions;
 mod store;
 mod telemetry;
 mod tokens;
+mod uploads;
+mod workers;
 
 pub use config::{Config, Limits};
-pub use server::{Server, StartError};
-pub use store::{BackupError, OpenError, backup, restore};
+pub use server::{Reloader, Server, StartError};
+pub use store::sqlite::{BackupError, OpenError, backup, restore};
 pub use tokens::{Tokens, TokensError};

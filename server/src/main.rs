@@ -1,6 +1,8 @@
-//! `hanoi-server`: keeps games, solves puzzles and judges moves, over gRPC.
+//! `hanoi-server`: keeps sessions, solves puzzles and judges moves, over gRPC.
 
 mod args;
+mod metrics_page;
+mod signals;
 
 use std::io::{self, IsTerminal, Write};
 use std::net::SocketAddr;
@@ -8,9 +10,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, anyhow};
 use clap::{CommandFactory, FromArgMatches};
+use futures_util::StreamExt;
 use hanoi_puzzle::text::counted;
-use hanoi_server::Server;
-use metrics_exporter_prometheus::PrometheusBuilder;
+use hanoi_server::{Reloader, Server};
 use tokio::net::TcpSocket;
 use tracing_subscriber::EnvFilter;
 
@@ -20,8 +22,8 @@ use crate::args::{Args, Command};
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const BACKLOG: u32 = 4096;
-const SECONDS: &[f64] =
-    &[1e-4, 2.5e-4, 5e-4, 1e-3, 2.5e-3, 5e-3, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 10.0];
+/// Open files beside the connections: the store, the metrics, and those who are turned away.
+const OTHER_FILES: u64 = 128;
 
 /// An empty variable counts as unset.
 fn parse_arguments() -> Args {
@@ -74,30 +76,49 @@ fn copy_sessions(command: &Command, args: &Args) -> anyhow::Result<()> {
 }
 
 async fn serve(args: Args) -> anyhow::Result<()> {
-    let stop = stop_signal()?;
-    let config = args.config()?;
+    let stop = signals::stop()?;
+    let hangups = signals::hangups()?;
+    let mut config = args.config()?;
+    config.limits.connections = connections_that_fit(config.limits.connections)?;
     let listener = listen(args.listen).with_context(|| {
         format!("cannot listen on {}; stop what uses it, or pass another --listen", args.listen)
     })?;
     if let Some(address) = args.metrics_listen {
         let failed = || format!("cannot serve metrics on {address}; pass another --metrics-listen");
-        tracing::info!("metrics on {}", serve_metrics(address).with_context(failed)?);
-    }
-    if let Err(error) = rlimit::increase_nofile_limit(u64::from(args.max_connections) + 256) {
-        tracing::warn!(%error, "could not raise the limit on open files");
+        tracing::info!("metrics on {}", metrics_page::start(address).await.with_context(failed)?);
     }
     let server = Server::open(config)?;
+    let reloader = server.reloader();
+    tokio::spawn(hangups.for_each(move |()| std::future::ready(reload(&args, &reloader))));
 
     // Whoever started the server may have closed its output.
     let _ = writeln!(io::stdout(), "listening on {}", listener.local_addr()?);
     server.run(listener, stop).await.map_err(|error| anyhow!(error))
 }
 
-fn serve_metrics(address: SocketAddr) -> anyhow::Result<SocketAddr> {
-    // The exporter does not say which port it got for 0, so one is picked for it.
-    let address = std::net::TcpListener::bind(address)?.local_addr()?;
-    PrometheusBuilder::new().with_http_listener(address).set_buckets(SECONDS)?.install()?;
-    Ok(address)
+/// Out of files, the server could neither accept a connection nor say why.
+fn connections_that_fit(wanted: u32) -> anyhow::Result<u32> {
+    let files = rlimit::increase_nofile_limit(u64::from(wanted) + OTHER_FILES)
+        .context("cannot raise the limit on open files")?;
+    let room = u32::try_from(files.saturating_sub(OTHER_FILES.min(files / 2))).unwrap_or(u32::MAX);
+    if room < wanted {
+        tracing::warn!(
+            "the limit of {files} open files leaves room for {room} connections, not {wanted}; raise it with `ulimit -n`"
+        );
+    }
+    Ok(room.min(wanted))
+}
+
+/// What cannot be used is logged, and the old stays.
+fn reload(args: &Args, reloader: &Reloader) {
+    let report = |what, outcome: anyhow::Result<bool>| match outcome {
+        Ok(true) => tracing::info!("reloaded the {what}"),
+        Ok(false) => {}
+        Err(error) => tracing::error!("kept the old {what}: {error:#}"),
+    };
+    report("tokens", args.tokens().map(|new| new.map(|new| reloader.set_tokens(new)).is_some()));
+    let set = |new| reloader.set_certificate(new);
+    report("certificate", args.identity().and_then(|new| Ok(new.map(set).transpose()?.is_some())));
 }
 
 /// The usual backlog of 128 drops connections when a whole class arrives at once.
@@ -106,26 +127,4 @@ fn listen(address: SocketAddr) -> io::Result<tokio::net::TcpListener> {
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
     socket.listen(BACKLOG)
-}
-
-/// Listens from now on, so a signal that comes while sessions load is not fatal.
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
-        interrupt.recv().await;
-    })
 }

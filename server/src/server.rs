@@ -1,30 +1,41 @@
 //! Putting the parts together, and taking them down in order.
 
+use std::convert::Infallible;
 use std::error::Error;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::stream::{self, FuturesUnordered, StreamExt};
 use hanoi_proto::v1::hanoi_service_server::HanoiServiceServer;
-use hanoi_proto::{DESCRIPTORS, limits, transport};
+use hanoi_proto::{DESCRIPTORS, transport};
 use tokio::net::TcpListener;
+use tokio::sync::{mpsc, watch};
+use tokio_stream::wrappers::UnboundedReceiverStream;
 use tokio_util::sync::CancellationToken;
 use tonic::service::Routes;
-use tonic::transport::ServerTlsConfig;
+use tonic::transport::{Identity, ServerTlsConfig};
+use tonic_health::ServingStatus;
+use tonic_health::server::HealthReporter;
 use tower::layer::layer_fn;
 
+use crate::access::Access;
 use crate::config::{Config, Limits};
-use crate::gate::Gate;
+use crate::gate::{Gate, Guards, MESSAGE_BYTES};
 use crate::listener::{self, GREETING_TIMEOUT};
-use crate::service::Referee;
-use crate::store::{OpenError, Store, Writer};
+use crate::service::{Referee, Streams};
+use crate::sessions::{Registry, Sessions};
+use crate::store::sqlite::{OpenError, Sqlite};
 use crate::tokens::Tokens;
+use crate::workers::Workers;
 
 /// How long calls get to finish. A stream whose reader has stalled never would.
 const DRAIN: Duration = Duration::from_secs(2);
 /// Calls on one connection beyond the stream limit, so that a full server can still say so.
 const CALLS_BESIDE_STREAMS: u32 = 1024;
-/// Room for the puzzle beside the longest text.
-const MESSAGE_BYTES: usize = limits::TEXT_BYTES + (64 << 10);
+
+type Builder = tonic::transport::Server;
+type BoxError = Box<dyn Error + Send + Sync>;
 
 /// Why a server cannot start.
 #[derive(Debug, thiserror::Error)]
@@ -40,26 +51,57 @@ pub enum StartError {
 
 /// A server that has loaded its sessions, and is ready to listen.
 pub struct Server {
-    builder: tonic::transport::Server,
-    store: Store,
-    writer: Writer,
-    tokens: Option<Arc<Tokens>>,
-    measure_calls: bool,
+    reloader: Reloader,
+    sessions: Arc<Sessions>,
+    session_ttl: Option<Duration>,
+    guards: Arc<Guards>,
     limits: Limits,
+}
+
+/// Replaces the tokens or the certificate of a running [`Server`].
+#[derive(Clone)]
+pub struct Reloader {
+    access: Arc<Access>,
+    builder: watch::Sender<Builder>,
+}
+
+impl Reloader {
+    /// Ends the streams of any token that is gone. A server that has no tokens stays open to all.
+    pub fn set_tokens(&self, tokens: Tokens) {
+        self.access.replace(tokens);
+    }
+
+    /// For connections from now on. If it is not usable, the old one stays.
+    pub fn set_certificate(&self, identity: Identity) -> Result<(), StartError> {
+        let tls = ServerTlsConfig::new().identity(identity).timeout(GREETING_TIMEOUT);
+        let builder = self.builder.borrow().clone().tls_config(tls).map_err(StartError::Tls)?;
+        self.builder.send_replace(builder);
+        Ok(())
+    }
 }
 
 impl Server {
     /// Checks the configuration and loads the sessions. This blocks while it reads the data file.
     pub fn open(config: Config) -> Result<Self, StartError> {
         let Config { data_dir, session_ttl, tokens, tls, measure_calls, limits } = config;
-        let mut builder =
-            transport::tuned_server(limits.streams.saturating_add(CALLS_BESIDE_STREAMS));
-        if let Some(identity) = tls {
-            let tls = ServerTlsConfig::new().identity(identity).timeout(GREETING_TIMEOUT);
-            builder = builder.tls_config(tls).map_err(StartError::Tls)?;
-        }
-        let (store, writer) = Store::open(data_dir.as_deref(), limits.sessions, session_ttl)?;
-        Ok(Self { builder, store, writer, tokens: tokens.map(Arc::new), measure_calls, limits })
+        let builder = transport::tuned_server(limits.streams.saturating_add(CALLS_BESIDE_STREAMS));
+        let (access, workers) = (Arc::new(Access::new(tokens)), Workers::new());
+        let reloader =
+            Reloader { access: Arc::clone(&access), builder: watch::Sender::new(builder) };
+        tls.map(|identity| reloader.set_certificate(identity)).transpose()?;
+
+        let registry = Registry::default();
+        let store = Sqlite::open(data_dir.as_deref(), limits.sessions, |stored| {
+            drop(registry.add(stored))
+        })?;
+        let sessions = Sessions::new(registry, Arc::new(store), workers.clone(), limits.sessions);
+        let guards = Arc::new(Guards { access, uploads: Arc::default(), workers, measure_calls });
+        Ok(Self { reloader, sessions: Arc::new(sessions), session_ttl, guards, limits })
+    }
+
+    /// A handle that goes on working once the server runs.
+    pub fn reloader(&self) -> Reloader {
+        self.reloader.clone()
     }
 
     /// Serves until `shutdown` completes, then ends every stream and closes the data file.
@@ -67,38 +109,16 @@ impl Server {
         self,
         listener: TcpListener,
         shutdown: impl Future<Output = ()>,
-    ) -> Result<(), Box<dyn Error + Send + Sync>> {
-        let Self { builder, store, writer, tokens, measure_calls, limits } = self;
-        let stopping = CancellationToken::new();
-        let referee = HanoiServiceServer::new(Referee::new(store, limits, stopping.clone()));
-
-        let (health, health_service) = tonic_health::server::health_reporter();
-        health.set_serving::<HanoiServiceServer<Referee>>().await;
-        let reflection = || {
-            tonic_reflection::server::Builder::configure()
-                .register_encoded_file_descriptor_set(DESCRIPTORS)
-                .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
-        };
-        let routes = Routes::new(referee.max_decoding_message_size(MESSAGE_BYTES))
-            .add_service(health_service)
-            .add_service(reflection().build_v1()?)
-            .add_service(reflection().build_v1alpha()?);
-
-        let serving = builder
-            .layer(layer_fn(|inner| Gate { inner, tokens: tokens.clone(), measure_calls }))
-            .add_routes(routes)
-            .serve_with_incoming_shutdown(
-                listener::connections(listener, limits.connections),
-                stopping.cancelled(),
-            );
+    ) -> Result<(), BoxError> {
+        let (stopping, health) = (CancellationToken::new(), HealthReporter::new());
+        set_health(&health, ServingStatus::Serving).await;
+        let serving = self.serve(listener, self.routes(&health, &stopping)?, &stopping);
         let deadline = async {
-            // A server that cannot write must not go on looking healthy.
             tokio::select! {
                 () = shutdown => tracing::info!("stopping"),
-                () = writer.ended() => {}
+                () = self.sessions.keep_cleaning_up(self.session_ttl) => {}
             }
-            health.set_not_serving::<HanoiServiceServer<Referee>>().await;
-            health.set_service_status("", tonic_health::ServingStatus::NotServing).await;
+            set_health(&health, ServingStatus::NotServing).await;
             stopping.cancel();
             tokio::time::sleep(DRAIN).await;
         };
@@ -106,7 +126,78 @@ impl Server {
             served = serving => served,
             () = deadline => Ok(()),
         };
-        writer.stop().await?;
-        Ok(served?)
+        self.sessions.close().await;
+        served
+    }
+
+    fn routes(
+        &self,
+        health: &HealthReporter,
+        stopping: &CancellationToken,
+    ) -> Result<Routes, BoxError> {
+        let referee = Referee {
+            sessions: Arc::clone(&self.sessions),
+            workers: self.guards.workers.clone(),
+            streams: Streams::new(self.limits, stopping.clone()),
+            access: Arc::clone(&self.guards.access),
+        };
+        let health = tonic_health::server::HealthService::from_health_reporter(health.clone());
+        let reflection = || {
+            tonic_reflection::server::Builder::configure()
+                .register_encoded_file_descriptor_set(DESCRIPTORS)
+                .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+                .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET)
+        };
+        Ok(Routes::new(HanoiServiceServer::new(referee).max_decoding_message_size(MESSAGE_BYTES))
+            .add_service(tonic_health::pb::health_server::HealthServer::new(health))
+            .add_service(reflection().build_v1()?)
+            .add_service(reflection().build_v1alpha()?)
+            .prepare())
+    }
+
+    /// tonic fixes the certificate when it starts to serve. So each new certificate gets a tonic
+    /// server of its own, which takes the new connections, while the old keep theirs.
+    async fn serve(
+        &self,
+        listener: TcpListener,
+        routes: Routes,
+        stopping: &CancellationToken,
+    ) -> Result<(), BoxError> {
+        let (mut builders, mut servers) =
+            (self.reloader.builder.subscribe(), FuturesUnordered::new());
+        let mut start = |servers: &FuturesUnordered<_>| {
+            let (connections, incoming) = mpsc::unbounded_channel::<Result<_, Infallible>>();
+            let incoming = UnboundedReceiverStream::new(incoming).chain(stream::pending());
+            let guards = Arc::clone(&self.guards);
+            let gate = layer_fn(move |inner| Gate { inner, guards: Arc::clone(&guards) });
+            let router =
+                builders.borrow_and_update().clone().layer(gate).add_routes(routes.clone());
+            servers.push(router.serve_with_incoming_shutdown(incoming, stopping.cancelled()));
+            connections
+        };
+        let mut reloaded = self.reloader.builder.subscribe();
+        let mut newest = start(&servers);
+        {
+            let mut accepted = pin!(listener::connections(listener, self.limits.connections));
+            loop {
+                tokio::select! {
+                    biased;
+                    () = stopping.cancelled() => break,
+                    Ok(()) = reloaded.changed() => newest = start(&servers),
+                    Some(ended) = servers.next() => ended?,
+                    Some(connection) = accepted.next() => drop(newest.send(connection)),
+                }
+            }
+        }
+        while let Some(ended) = servers.next().await {
+            ended?;
+        }
+        Ok(())
+    }
+}
+
+async fn set_health(health: &HealthReporter, status: ServingStatus) {
+    for service in ["", hanoi_proto::v1::hanoi_service_server::SERVICE_NAME] {
+        health.set_service_status(service, status).await;
     }
 }

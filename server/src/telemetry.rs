@@ -7,7 +7,7 @@ use hanoi_puzzle::Refusal;
 use metrics::{counter, gauge, histogram};
 use tonic::Code;
 
-const METHODS: [&str; 13] = [
+const METHODS: [&str; 14] = [
     "CreateSession",
     "GetSession",
     "ListSessions",
@@ -21,6 +21,7 @@ const METHODS: [&str; 13] = [
     "CheckMoves",
     "CheckText",
     "GenerateTasks",
+    "ListNames",
 ];
 
 /// By number.
@@ -31,7 +32,7 @@ const CODES: [&str; 17] = [
     "OUT_OF_RANGE", "UNIMPLEMENTED", "INTERNAL", "UNAVAILABLE", "DATA_LOSS", "UNAUTHENTICATED",
 ];
 
-pub fn sessions(count: usize) {
+pub fn sessions(count: u64) {
     gauge!("hanoi_sessions").set(count as f64);
 }
 

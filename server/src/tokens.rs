@@ -2,17 +2,25 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
+use tokio_util::sync::CancellationToken;
 
-use crate::access::Caller;
+use crate::model::Caller;
 
 const NAME_BYTES: usize = 64;
 const GUESSABLE_BELOW: usize = 16;
 
 /// Names and their secrets. Only digests are kept, so no secret can reach a log.
-pub struct Tokens(Vec<([u8; 32], Caller)>);
+pub struct Tokens(Vec<Token>);
+
+pub(crate) struct Token {
+    digest: [u8; 32],
+    pub caller: Caller,
+    pub withdrawn: CancellationToken,
+}
 
 /// A tokens file that cannot be used. No message quotes the file, which holds secrets.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -78,7 +86,7 @@ impl FromStr for Tokens {
             if !secret.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'"') {
                 return Err(TokensError::Secret(number));
             }
-            if tokens.identify(secret.as_bytes()).is_some() {
+            if tokens.find(secret.as_bytes()).is_some() {
                 return Err(TokensError::Repeated(number));
             }
             if secret.len() < GUESSABLE_BELOW {
@@ -87,7 +95,9 @@ impl FromStr for Tokens {
                 );
             }
             secrets.push((number, secret));
-            tokens.0.push((digest(secret.as_bytes()), Caller::Named { name: name.into(), admin }));
+            let (digest, caller) =
+                (digest(secret.as_bytes()), Caller::Named { name: name.into(), admin });
+            tokens.0.push(Token { digest, caller, withdrawn: CancellationToken::new() });
         }
         let is_strong = |(_, secret): &(usize, &str)| secret.len() >= GUESSABLE_BELOW;
         match secrets.split_first() {
@@ -110,16 +120,42 @@ impl FromStr for Tokens {
 
 impl Tokens {
     /// Compares with every token in full, so the time taken says nothing of any secret.
-    pub(crate) fn identify(&self, secret: &[u8]) -> Option<&Caller> {
+    pub(crate) fn find(&self, secret: &[u8]) -> Option<&Token> {
         let offered = digest(secret);
-        let matches = |(known, _): &&([u8; 32], Caller)| bool::from(known.ct_eq(&offered));
-        self.0.iter().filter(matches).fold(None, |_, (_, caller)| Some(caller))
+        let matches = |token: &&Token| bool::from(token.digest.ct_eq(&offered));
+        self.0.iter().filter(matches).fold(None, |_, token| Some(token))
+    }
+
+    /// Each name once, and whether it has an admin's token.
+    pub(crate) fn names(&self) -> Vec<(Arc<str>, bool)> {
+        let mut names: Vec<(Arc<str>, bool)> = Vec::new();
+        for token in &self.0 {
+            let Caller::Named { name, admin } = &token.caller else { continue };
+            match names.iter_mut().find(|(known, _)| known == name) {
+                Some((_, is_admin)) => *is_admin |= admin,
+                None => names.push((Arc::clone(name), *admin)),
+            }
+        }
+        names
+    }
+
+    /// Withdraws each token that `new` lacks, or gives to another name.
+    pub(crate) fn replace_with(&mut self, new: Self) {
+        for old in std::mem::replace(self, new).0 {
+            let is_same = |new: &&mut Token| {
+                new.digest == old.digest && new.caller.name() == old.caller.name()
+            };
+            match self.0.iter_mut().find(is_same) {
+                Some(kept) => kept.withdrawn = old.withdrawn,
+                None => old.withdrawn.cancel(),
+            }
+        }
     }
 }
 
 impl fmt::Debug for Tokens {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.0.iter().map(|(_, caller)| caller)).finish()
+        f.debug_list().entries(self.0.iter().map(|token| &token.caller)).finish()
     }
 }
 
@@ -138,16 +174,17 @@ mod tests {
         ] {
             let tokens: Tokens = text.parse().unwrap();
             let named = |name: &str, admin| Caller::Named { name: name.into(), admin };
-            assert_eq!(tokens.identify(b"s1"), Some(&named("player", false)));
-            assert_eq!(tokens.identify(b"s2"), Some(&named("teacher", true)));
-            assert_eq!((tokens.0.len(), tokens.identify(b"s")), (2, None));
+            let caller = |secret: &[u8]| tokens.find(secret).map(|token| token.caller.clone());
+            assert_eq!(caller(b"s1"), Some(named("player", false)));
+            assert_eq!(caller(b"s2"), Some(named("teacher", true)));
+            assert_eq!((tokens.0.len(), caller(b"s")), (2, None));
         }
     }
 
     #[test]
     fn a_weak_secret_is_a_token_where_it_cannot_be_a_title() {
         for text in ["a plain", "a plain\nb words", "b 0123456789abcdef\na plain"] {
-            assert!(text.parse::<Tokens>().unwrap().identify(b"plain").is_some(), "{text}");
+            assert!(text.parse::<Tokens>().unwrap().find(b"plain").is_some(), "{text}");
         }
     }
 

@@ -70,8 +70,11 @@ async fn watchers(server: &Process) -> Result<()> {
     for _ in 0..WATCHERS / 10 {
         let mut client = server.client();
         for _ in 0..10 {
-            let request =
-                v1::WatchSessionRequest { session_id: player.id.clone(), after_revision: Some(0) };
+            let request = v1::WatchSessionRequest {
+                session_id: player.id.clone(),
+                after_revision: Some(0),
+                ..Default::default()
+            };
             let (mut stream, arrived) =
                 (client.watch_session(request).await?.into_inner(), arrived.clone());
             readers.spawn(async move {

@@ -34,6 +34,7 @@ pub async fn list(remote: &Remote, args: List, out: &mut Output) -> Result<()> {
         page_token: String::new(),
         owner: args.owner.unwrap_or_default(),
         all_owners: args.all,
+        ..Default::default()
     };
     loop {
         let page = remote.list(&request).await?;

@@ -50,6 +50,7 @@ impl Remote {
             label,
             shared,
             request_id: request_id(),
+            owner: String::new(),
         };
         Snapshot::new(
             self.write(request, async |mut client, request| client.create_session(request).await)
@@ -159,7 +160,12 @@ impl Remote {
     ) -> Result<(Snapshot, Streaming<v1::StreamHistoryResponse>)> {
         let call = async |mut client: Client| {
             with_first(
-                client.stream_history(v1::StreamHistoryRequest { session_id: id.into() }).await?,
+                client
+                    .stream_history(v1::StreamHistoryRequest {
+                        session_id: id.into(),
+                        ..Default::default()
+                    })
+                    .await?,
             )
             .await
         };

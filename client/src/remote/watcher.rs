@@ -45,7 +45,8 @@ pub struct Watcher {
 impl Watcher {
     /// Starts after `after_revision`, or else with the current state.
     pub fn new(remote: Remote, id: &str, after_revision: Option<u64>) -> Self {
-        let request = v1::WatchSessionRequest { session_id: id.into(), after_revision };
+        let request =
+            v1::WatchSessionRequest { session_id: id.into(), after_revision, resuming: false };
         Self { remote, request, stream: None, effort: Effort::Read }
     }
 

@@ -5,7 +5,8 @@ use hanoi_puzzle::grade::{Grade, grade};
 use hanoi_puzzle::{Checker, Guide};
 use tonic::{Status, Streaming};
 
-use super::{Referee, within_move_limit};
+use super::context::Referee;
+use super::fields::within_move_limit;
 use crate::error::Error;
 
 impl Referee {
@@ -18,19 +19,22 @@ impl Referee {
         let mut request = upload.message().await?.unwrap_or_default();
         let mut checker = Box::new(Checker::new(self.guide_for(request.puzzle.take()).await?));
         loop {
-            within_move_limit(request.count().map_err(invalid)?)?;
+            let count = request.count().map_err(Error::invalid)?;
+            within_move_limit(count)?;
             let feed = move || {
                 checker.feed(request.moves.iter().map(|sent| (*sent).into()));
                 checker.feed(request.packed_attempts());
                 checker
             };
-            checker = self.workers.run(feed).await?;
+            checker = self.workers.run_sized(count, feed).await?;
             if checker.has_refused() {
                 break;
             }
             request = match upload.message().await? {
                 Some(next) if next.puzzle.is_none() => next,
-                Some(_) => return Err(invalid("only the first message may have a puzzle").into()),
+                Some(_) => {
+                    return Err(Error::invalid("only the first message may have a puzzle").into());
+                }
                 None => break,
             };
         }
@@ -45,19 +49,16 @@ impl Referee {
         if request.text.len() > limits::TEXT_BYTES {
             return Err(Error::TextTooLong.into());
         }
-        let options = request.options().map_err(invalid)?;
+        let options = request.options().map_err(Error::invalid)?;
         let guide = self.guide_for(request.puzzle).await?;
+        let bytes = request.text.len();
         let judge = move || grade(&guide, &request.text, &options).map(v1::Verdict::from);
         Ok(v1::CheckTextResponse {
-            verdict: Some(self.workers.run(judge).await?.map_err(invalid)?),
+            verdict: Some(self.workers.run_sized(bytes, judge).await?.map_err(Error::invalid)?),
         })
     }
 
     async fn guide_for(&self, puzzle: Option<v1::Puzzle>) -> Result<Guide, Error> {
         self.workers.guide(&puzzle.unwrap_or_default().resolve()?).await
     }
-}
-
-fn invalid(why: impl ToString) -> Error {
-    Error::InvalidRequest(why.to_string())
 }

@@ -1,5 +1,8 @@
 //! Reading the fields of a request that protobuf does not check.
 
+use std::sync::Arc;
+
+use hanoi_proto::limits;
 use hanoi_puzzle::text::excerpt;
 
 use crate::error::Error;
@@ -17,4 +20,22 @@ pub(super) fn decimal(field: &str, text: &str) -> Result<Option<u128>, Error> {
         ))
     };
     (!text.is_empty()).then(|| text.parse().map_err(invalid)).transpose()
+}
+
+pub(super) fn at_most(field: &str, text: &str, bytes: usize) -> Result<(), Error> {
+    match text.len() <= bytes {
+        true => Ok(()),
+        false => {
+            Err(Error::invalid(format!("{field} has {} bytes; the limit is {bytes}", text.len())))
+        }
+    }
+}
+
+pub(super) fn request_id(id: String) -> Result<Option<Arc<str>>, Error> {
+    at_most("request_id", &id, limits::REQUEST_ID_BYTES)?;
+    Ok((!id.is_empty()).then(|| id.into()))
+}
+
+pub(super) fn within_move_limit(count: usize) -> Result<(), Error> {
+    if count > limits::MOVES_PER_MESSAGE { Err(Error::TooManyMoves(count)) } else { Ok(()) }
 }

@@ -1,10 +1,13 @@
 //! `StreamHistory`.
 
+use std::sync::Arc;
+
 use hanoi_proto::v1;
 use tokio_stream::Stream;
 
-use super::Referee;
+use super::context::Referee;
 use crate::error::Error;
+use crate::sessions::Loaded;
 
 const BATCH: usize = 4096;
 
@@ -15,20 +18,30 @@ impl Referee {
         &self,
         request: v1::StreamHistoryRequest,
     ) -> Result<impl Stream<Item = Result<v1::StreamHistoryResponse, Error>> + use<>, Error> {
-        let view = self.view(self.store.session(&request.session_id)?).await?;
-        let (store, head) = (self.store.clone(), view.session.live.head());
+        let Loaded { session, state } =
+            self.session_to_stream(&request.session_id, request.resuming).await?;
+        let (sessions, actual) = (Arc::clone(&self.sessions), state.head.revision);
+        let head = match request.at_revision {
+            None => state.head,
+            Some(asked) if asked > actual => return Err(Error::FutureRevision { asked, actual }),
+            Some(number) => sessions.head_at(&session, number).await?,
+        };
+        let skipped = request.skip.min(head.standing.moves);
+        let first = Some(self.view(Arc::clone(&session)).await?.at(&head, state.counts));
         Ok(async_stream::try_stream! {
-            yield v1::StreamHistoryResponse { session: Some(view.at(&head)), moves: Vec::new() };
+            yield v1::StreamHistoryResponse { session: first, moves: Vec::new(), skipped };
 
-            let (mut marks, mut cursor) = (Vec::new(), head.standing);
-            while cursor.moves > 0 {
-                marks.push(cursor);
-                cursor = store.moves_up_to(&view.session, cursor).await?.1;
+            let (mut marks, mut standing) = (Vec::new(), head.standing);
+            while standing.moves > skipped {
+                marks.push(standing);
+                standing = sessions.last_moves(&session, standing).await?.1;
             }
             for mark in marks.into_iter().rev() {
-                let (moves, _) = store.moves_up_to(&view.session, mark).await?;
-                for batch in moves.chunks(BATCH) {
-                    yield v1::StreamHistoryResponse { session: None, moves: batch.iter().map(|m| (*m).into()).collect() };
+                let (moves, below) = sessions.last_moves(&session, mark).await?;
+                let wanted = moves.get(skipped.saturating_sub(below.moves) as usize..);
+                for batch in wanted.unwrap_or_default().chunks(BATCH) {
+                    let moves = batch.iter().map(|played| (*played).into()).collect();
+                    yield v1::StreamHistoryResponse { moves, ..Default::default() };
                 }
             }
         })

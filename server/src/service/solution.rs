@@ -5,9 +5,10 @@ use hanoi_proto::v1::stream_solution_request::Source;
 use hanoi_puzzle::{Algorithm, Guide, Moves, Position, Step};
 use tokio_stream::Stream;
 
-use super::Referee;
+use super::context::Referee;
 use super::fields::{decimal, known};
 use crate::error::Error;
+use crate::model::{Caller, Counts};
 
 const PACKED_BATCH: usize = 64 << 10;
 /// About 32 KiB on the wire.
@@ -18,6 +19,7 @@ const NAMED_BATCH: usize = 4096;
 impl Referee {
     pub(super) async fn solution(
         &self,
+        caller: Caller,
         request: v1::StreamSolutionRequest,
     ) -> Result<impl Stream<Item = Result<v1::StreamSolutionResponse, Error>> + use<>, Error> {
         let algorithm = Algorithm::from(known::<v1::Algorithm>("algorithm", request.algorithm)?);
@@ -25,11 +27,12 @@ impl Referee {
             known::<v1::Encoding>("encoding", request.encoding)? == v1::Encoding::Packed;
         let skip = decimal("skip", &request.skip)?.unwrap_or(0);
         let limit = decimal("limit", &request.limit)?.unwrap_or(u128::MAX);
-        let puzzle = match request.source.unwrap_or_else(|| Source::Puzzle(v1::Puzzle::default())) {
-            Source::Puzzle(puzzle) => puzzle.resolve()?,
+        let source = request.source.unwrap_or_else(|| Source::Puzzle(v1::Puzzle::default()));
+        let (puzzle, session) = match source {
+            Source::Puzzle(puzzle) => (puzzle.resolve()?, None),
             Source::SessionId(id) => {
-                let session = self.store.session(&id)?;
-                session.puzzle.resumed_at(session.live.head().state)
+                let loaded = self.sessions.get(id.parse()?).await?;
+                (loaded.session.setup.puzzle.resumed_at(loaded.state.head.state), Some(loaded))
             }
         };
         let guide = match puzzle.start().tower_peg() {
@@ -41,6 +44,12 @@ impl Referee {
         let optimal = guide.optimal();
         let length = optimal.moves().ok_or(Error::Internal)?;
         let count = length.saturating_sub(skip).min(limit);
+        if let Some(mut loaded) = session
+            && count > 0
+            && caller.may_play(&loaded.session.setup).is_ok()
+        {
+            self.sessions.count(&mut loaded, Counts { solutions: 1, ..Counts::default() }).await;
+        }
         let header = v1::SolutionHeader {
             puzzle: Some((&puzzle).into()),
             length: length.to_string(),

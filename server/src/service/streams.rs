@@ -1,25 +1,42 @@
-//! What every long call shares: a counted slot, the caller's deadline, and the server's stop.
+//! What every long call shares: a counted slot, the caller's deadline and token, and the server's stop.
 
 use std::collections::HashMap;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::stream::{BoxStream, Stream, StreamExt};
+use futures_util::future::OptionFuture;
+use futures_util::stream::{self, BoxStream, Stream, StreamExt};
+use http::HeaderMap;
+use http_body::Frame;
+use http_body_util::StreamBody;
 use parking_lot::Mutex;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
+use tonic::body::Body;
+use tonic::codegen::Bytes;
 use tonic::metadata::MetadataMap;
 use tonic::{Response, Status};
 
-use crate::access::Caller;
+use crate::access::Pass;
 use crate::config::Limits;
 use crate::error::Error;
 use crate::telemetry;
 
 pub(super) type Replies<T> = BoxStream<'static, Result<T, Status>>;
 
-pub(super) struct Streams {
+/// The body of a reply whose messages are encoded already. tonic's handlers cannot return one, so
+/// it travels as an extension, and the gate puts it in place.
+#[derive(Clone)]
+pub struct EncodedReplies(Arc<Mutex<Option<Body>>>);
+
+impl EncodedReplies {
+    pub fn take(&self) -> Option<Body> {
+        self.0.lock().take()
+    }
+}
+
+pub struct Streams {
     limits: Limits,
     counts: Arc<Mutex<Counts>>,
     stopping: CancellationToken,
@@ -37,7 +54,8 @@ impl Streams {
         Self { limits, counts: Arc::default(), stopping }
     }
 
-    pub fn open(&self, caller: &Caller, metadata: &MetadataMap) -> Result<Slot, Error> {
+    pub(super) fn open(&self, pass: &Pass, metadata: &MetadataMap) -> Result<Slot, Error> {
+        let Pass { caller, withdrawn } = pass;
         let mut counts = self.counts.lock();
         if counts.all >= self.limits.streams {
             return Err(Error::TooManyStreams(self.limits.streams));
@@ -57,6 +75,7 @@ impl Streams {
             deadline: timeout(metadata).and_then(|timeout| Instant::now().checked_add(timeout)),
             // A token of its own, so that streams do not contend for one lock at every message.
             stopping: self.stopping.child_token(),
+            withdrawn: withdrawn.as_ref().map(CancellationToken::child_token),
         })
     }
 }
@@ -83,6 +102,7 @@ pub(super) struct Slot {
     name: Option<Arc<str>>,
     deadline: Option<Instant>,
     stopping: CancellationToken,
+    withdrawn: Option<CancellationToken>,
 }
 
 impl Slot {
@@ -104,6 +124,31 @@ impl Slot {
         Response::new(guarded.boxed())
     }
 
+    /// The same for messages that come as bytes, perhaps in several pieces each.
+    pub fn serve_encoded<T: Send + 'static>(
+        self,
+        pieces: impl Stream<Item = Result<Bytes, Error>> + Send + 'static,
+    ) -> Response<Replies<T>> {
+        let mut pieces = self.serve(pieces).into_inner();
+        let frames = async_stream::try_stream! {
+            let status = loop {
+                match pieces.next().await {
+                    Some(Ok(piece)) => yield Frame::data(piece),
+                    Some(Err(status)) => break status,
+                    None => break Status::ok(""),
+                }
+            };
+            let mut trailers = HeaderMap::new();
+            status.add_header(&mut trailers)?;
+            yield Frame::trailers(trailers);
+        };
+        let frames: Replies<Frame<Bytes>> = frames.boxed();
+        let body = Some(Body::new(StreamBody::new(frames)));
+        let mut response = Response::new(stream::empty().boxed());
+        response.extensions_mut().insert(EncodedReplies(Arc::new(Mutex::new(body))));
+        response
+    }
+
     pub async fn answer<T>(
         self,
         work: impl Future<Output = Result<T, Status>>,
@@ -115,14 +160,12 @@ impl Slot {
     }
 
     async fn cut_short(&self) -> Error {
-        let stopping = self.stopping.cancelled();
-        let Some(deadline) = self.deadline else {
-            stopping.await;
-            return Error::ShuttingDown;
-        };
-        timeout_at(deadline, stopping)
-            .await
-            .map_or(Error::DeadlineExceeded, |()| Error::ShuttingDown)
+        let withdrawn = self.withdrawn.as_ref().map(CancellationToken::cancelled);
+        tokio::select! {
+            () = self.stopping.cancelled() => Error::ShuttingDown,
+            Some(()) = OptionFuture::from(withdrawn) => Error::TokenWithdrawn,
+            Some(()) = OptionFuture::from(self.deadline.map(sleep_until)) => Error::DeadlineExceeded,
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use hanoi_puzzle::tasks::{Split, TaskRequest, Tasks};
 use prost::Message;
 use tokio_stream::Stream;
 
-use super::Referee;
+use super::context::Referee;
 use super::fields::{decimal, known};
 use crate::error::Error;
 

@@ -6,7 +6,8 @@ use std::time::{Duration, UNIX_EPOCH};
 use hanoi_proto::v1;
 use hanoi_puzzle::{Distance, Guide};
 
-use crate::session::{Head, Session};
+use crate::model::{Counts, Head, Setup};
+use crate::sessions::Session;
 
 /// Distances are worked out when asked for and never stored, so no file holds a stale one.
 pub(super) struct View {
@@ -20,12 +21,10 @@ impl View {
         Self { optimal: guide.optimal(), session, guide }
     }
 
-    pub fn now(&self) -> v1::Session {
-        self.at(&self.session.live.head())
-    }
-
-    pub fn at(&self, head: &Head) -> v1::Session {
-        let Session { id, puzzle, label, owner, shared, created_at, .. } = &*self.session;
+    pub fn at(&self, head: &Head, counts: Counts) -> v1::Session {
+        let Setup { id, puzzle, label, owner, shared, created_at } = &self.session.setup;
+        let Counts { refused, hints, solutions } = counts;
+        let time = |millis| (UNIX_EPOCH + Duration::from_millis(millis)).into();
         let remaining = self.guide.remaining(&head.state);
         let (status, legal_moves) = match remaining {
             Distance::Exact(0) => (v1::SessionStatus::Solved, Vec::new()),
@@ -54,7 +53,11 @@ impl View {
             label: label.as_ref().into(),
             owner: owner.as_deref().unwrap_or_default().into(),
             shared: *shared,
-            created_at: Some((UNIX_EPOCH + Duration::from_millis(*created_at)).into()),
+            created_at: Some(time(*created_at)),
+            updated_at: Some(time(head.written_at)),
+            // A solved session takes no move, so its last write is the one that solved it.
+            solved_at: (status == v1::SessionStatus::Solved).then(|| time(head.written_at)),
+            stats: Some(v1::SessionStats { refused, undone: head.undone(), hints, solutions }),
         }
     }
 }

@@ -1,15 +1,16 @@
 //! `WatchSession`.
 
-use std::borrow::Borrow;
 use std::sync::Arc;
 
 use hanoi_proto::v1;
 use tokio_stream::Stream;
+use tonic::codegen::Bytes;
 
-use super::Referee;
-use super::view::View;
+use super::context::Referee;
+use super::watch_encoding::{encode, encode_in_pieces};
 use crate::error::Error;
-use crate::session::{End, News, Revision, Subscription};
+use crate::model::End;
+use crate::sessions::{Loaded, Subscription, Update};
 
 impl Referee {
     /// A watcher is only a revision number, and asks for what follows it. Nothing is queued for
@@ -17,45 +18,41 @@ impl Referee {
     pub(super) async fn watch(
         &self,
         request: v1::WatchSessionRequest,
-    ) -> Result<impl Stream<Item = Result<v1::WatchSessionResponse, Error>> + use<>, Error> {
-        let view = self.view(self.store.session(&request.session_id)?).await?;
-        let mut subscription = Subscription::new(Arc::clone(&view.session));
-        let (store, head) = (self.store.clone(), view.session.live.head());
+    ) -> Result<impl Stream<Item = Result<Bytes, Error>> + use<>, Error> {
+        let Loaded { session, state } =
+            self.session_to_stream(&request.session_id, request.resuming).await?;
+        let mut subscription = Subscription::new(Arc::clone(&session));
+        let (sessions, view) = (Arc::clone(&self.sessions), self.view(session).await?);
 
         let mut first = v1::WatchSessionResponse::default();
-        let mut seen = request.after_revision.unwrap_or(head.revision);
-        if seen > head.revision {
-            return Err(Error::FutureRevision { asked: seen, actual: head.revision });
+        let mut seen = request.after_revision.unwrap_or(state.head.revision);
+        if seen > state.head.revision {
+            return Err(Error::FutureRevision { asked: seen, actual: state.head.revision });
         }
         if request.after_revision.is_none() {
-            first
-                .events
-                .push(v1::SessionEvent { session: Some(view.at(&head)), ..Default::default() });
+            let session = Some(view.at(&state.head, state.counts));
+            first.events.push(v1::SessionEvent { session, ..Default::default() });
         }
 
         Ok(async_stream::try_stream! {
-            yield first;
+            yield encode(&first);
             let end = loop {
-                let events = match subscription.after(seen).await {
-                    News::Recent(revisions) => events(&view, &revisions),
-                    News::InStore => events(&view, &store.revisions_after(&view.session, seen).await?),
-                    News::Ended(End::Deleted) => break v1::WatchEnd::Deleted,
-                    News::Ended(End::Expired) => break v1::WatchEnd::Expired,
+                let revisions = match subscription.after(seen).await {
+                    Update::Recent(revisions) => revisions,
+                    Update::InStore(latest) => {
+                        let stored = sessions.revisions(&view.session, seen + 1, latest).await?;
+                        stored.into_iter().map(Arc::new).collect()
+                    }
+                    Update::Ended(End::Deleted) => break v1::WatchEnd::Deleted,
+                    Update::Ended(End::Expired) => break v1::WatchEnd::Expired,
                 };
-                seen += events.len() as u64;
-                yield v1::WatchSessionResponse { events, ..Default::default() };
+                seen += revisions.len() as u64;
+                let counts = view.session.state().counts;
+                for piece in encode_in_pieces(&revisions, |head| view.at(head, counts)) {
+                    yield piece;
+                }
             };
-            yield v1::WatchSessionResponse { events: Vec::new(), end: end.into() };
+            yield encode(&v1::WatchSessionResponse { events: Vec::new(), end: end.into() });
         })
     }
-}
-
-fn events(view: &View, revisions: &[impl Borrow<Revision>]) -> Vec<v1::SessionEvent> {
-    let event = |revision: &Revision| v1::SessionEvent {
-        session: Some(view.at(&revision.head)),
-        played: revision.played.iter().map(|played| (*played).into()).collect(),
-        undone: revision.undone,
-        by: revision.by.as_deref().unwrap_or_default().into(),
-    };
-    revisions.iter().map(|revision| event(revision.borrow())).collect()
 }

@@ -82,7 +82,10 @@ async fn every_call_but_health_needs_a_token_and_none_is_logged() {
             client.watch(&id, None).await.map(drop),
             client
                 .rpc()
-                .stream_history(v1::StreamHistoryRequest { session_id: id.clone() })
+                .stream_history(v1::StreamHistoryRequest {
+                    session_id: id.clone(),
+                    ..Default::default()
+                })
                 .await
                 .map(drop),
             client.rpc().check_moves(tokio_stream::empty()).await.map(drop),

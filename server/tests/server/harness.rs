@@ -194,7 +194,7 @@ impl Client {
     }
 
     pub async fn history(&self, id: &str) -> Vec<v1::Move> {
-        let request = v1::StreamHistoryRequest { session_id: id.into() };
+        let request = v1::StreamHistoryRequest { session_id: id.into(), ..Default::default() };
         let batches = drain(self.rpc().stream_history(request).await.unwrap().into_inner()).await;
         batches.into_iter().flat_map(|batch| batch.moves).collect()
     }
@@ -204,7 +204,8 @@ impl Client {
         id: &str,
         after_revision: Option<u64>,
     ) -> Result<Streaming<v1::WatchSessionResponse>, Status> {
-        let request = v1::WatchSessionRequest { session_id: id.into(), after_revision };
+        let request =
+            v1::WatchSessionRequest { session_id: id.into(), after_revision, ..Default::default() };
         Ok(self.rpc().watch_session(request).await?.into_inner())
     }
 

@@ -18,9 +18,10 @@ async fn moves_are_played_up_to_the_first_refusal_as_one_revision() {
     );
 
     let refused = client.play(&id, "CA").await.unwrap();
+    let stats = Some(v1::SessionStats { refused: 2, ..Default::default() });
     assert_eq!(
         (refused.refusal.unwrap().reason(), refused.session),
-        (RefusalReason::ReversesLastMove, Some(session))
+        (RefusalReason::ReversesLastMove, Some(v1::Session { stats, ..session }))
     );
 
     let reply = client.play(&id.to_uppercase(), "BC CA").await.unwrap();

@@ -149,6 +149,7 @@ async fn a_deadline_ends_a_stream_that_has_begun() {
     let mut request = Request::new(v1::WatchSessionRequest {
         session_id: client.create(disks(3)).await,
         after_revision: None,
+        ..Default::default()
     });
     request.set_timeout(Duration::from_secs(2));
     let mut stream = client.rpc().watch_session(request).await.unwrap().into_inner();

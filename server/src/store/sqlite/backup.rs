@@ -8,7 +8,7 @@ use rusqlite::{Connection, OpenFlags};
 use tempfile::NamedTempFile;
 
 use super::file::{self, FILE_NAME, INDEX_NAME, LOCK_NAME, LOG_NAME, OpenError};
-use super::rows;
+use super::queries;
 
 /// Why a backup was not made, or not restored. No session has been changed.
 #[derive(Debug, thiserror::Error)]
@@ -95,7 +95,8 @@ fn open(path: &Path) -> Result<Connection, BackupError> {
 /// A checked copy of `source` under a temporary name in `folder`, and its number of sessions.
 fn snapshot(source: &Path, folder: &Path) -> Result<(NamedTempFile, u64), BackupError> {
     let db = open(source)?;
-    if file::format(&db, source)? == 0 {
+    let version = file::format(&db, source)?;
+    if version == 0 {
         return Err(BackupError::Missing(source.to_owned()));
     }
     let copy = NamedTempFile::with_prefix_in("hanoi-copy-", folder).map_err(unwritable(folder))?;
@@ -105,9 +106,17 @@ fn snapshot(source: &Path, folder: &Path) -> Result<(NamedTempFile, u64), Backup
         OpenError::Unwritable(_, why) => BackupError::Unwritable(folder.to_owned(), why),
         other => other.into(),
     })?;
-    let mut sessions = 0;
-    rows::each_session(&open(copy.path())?, |_| sessions += 1)
-        .map_err(|error| file::explain(source, error))?;
+    let (db, mut sessions) = (open(copy.path())?, 0);
+    let mut check = || {
+        // A copy stays in its format, so that the release which wrote it can still open it.
+        let _rolled_back = db.unchecked_transaction()?;
+        file::migrate(&db, version)?;
+        queries::each_session(&db, |_| {
+            sessions += 1;
+            Ok(())
+        })
+    };
+    check().map_err(|error| file::explain(source, error))?;
     Ok((copy, sessions))
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, ErrorCode};
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 pub(super) const FILE_NAME: &str = "hanoi.db";
 pub(super) const LOG_NAME: &str = "hanoi.db-wal";
@@ -17,7 +17,7 @@ pub(super) const LOCK_WAIT: Duration = Duration::from_secs(5);
 /// "HNOI".
 const APPLICATION_ID: i32 = 0x484e_4f49;
 /// Entry `n` takes a file from format `n` to `n + 1`. One that is released is never edited.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 
 /// Why the data folder cannot be used. The data file is left as it was.
 #[derive(Debug, thiserror::Error)]
@@ -38,18 +38,11 @@ pub enum OpenError {
     OnlyLog(PathBuf),
 }
 
-pub(super) struct Database {
-    pub connection: Connection,
-    /// Released after the connection has closed, or by the system when the process dies.
-    _lock: Option<File>,
-}
-
 /// Opens the file in `dir`, or a database in memory, and has `load` read it.
 pub(super) fn open(
     dir: Option<&Path>,
     load: impl FnOnce(&Connection) -> rusqlite::Result<()>,
-) -> Result<Database, OpenError> {
-    let lock = dir.map(lock).transpose()?;
+) -> Result<Connection, OpenError> {
     let path = dir.map(|dir| dir.join(FILE_NAME)).unwrap_or_default();
     let explain = |error| explain(&path, error);
     dir.map(check_log).transpose()?;
@@ -68,7 +61,19 @@ pub(super) fn open(
         sync_folder(dir)
             .map_err(|error| OpenError::Unwritable(dir.to_owned(), error.to_string()))?;
     }
-    Ok(Database { connection: db, _lock: lock })
+    Ok(db)
+}
+
+/// A further connection to the file that [`open`] has prepared.
+pub(super) fn open_reader(dir: &Path) -> Result<Connection, OpenError> {
+    let path = dir.join(FILE_NAME);
+    Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)
+        .map_err(|error| explain(&path, error))
+}
+
+pub(super) fn log_bytes(db: &Connection) -> u64 {
+    let log = db.path().filter(|path| !path.is_empty()).map(|path| format!("{path}-wal"));
+    log.and_then(|log| fs::metadata(log).ok()).map_or(0, |log| log.len())
 }
 
 pub(super) fn explain(path: &Path, error: rusqlite::Error) -> OpenError {
@@ -177,12 +182,19 @@ fn prepare(
          PRAGMA journal_size_limit = 67108864;
          PRAGMA cache_size = -2048;",
     )?;
+    db.set_prepared_statement_cache_capacity(32);
     let transaction = db.unchecked_transaction()?;
+    migrate(db, version)?;
+    load(db)?;
+    transaction.commit()
+}
+
+/// Takes a file from format `version` to the latest.
+pub(super) fn migrate(db: &Connection, version: usize) -> rusqlite::Result<()> {
     for (reached, migration) in (1..).zip(MIGRATIONS).skip(version) {
         db.execute_batch(migration)?;
         db.pragma_update(None, "application_id", APPLICATION_ID)?;
         db.pragma_update(None, "user_version", reached)?;
     }
-    load(db)?;
-    transaction.commit()
+    Ok(())
 }

@@ -1,0 +1,13 @@
+//! The sessions of a server: their live state, and carrying out reads and writes with the store.
+
+mod cleanup;
+mod live;
+mod log;
+mod reads;
+mod registry;
+mod writes;
+
+pub use self::live::{Session, Subscription, Update};
+pub use self::reads::{Loaded, Sessions};
+pub use self::registry::Registry;
+pub use self::writes::Answer;

@@ -1,0 +1,267 @@
+//! Carrying out a write: decide against the live head, have the store commit, and only then show it.
+//!
+//! Most writes are no retry, so a receipt is looked for only when the store says that there is one,
+//! or when the write would change nothing.
+
+use std::sync::{Arc, Weak};
+
+use hanoi_puzzle::Refusal;
+use tokio::sync::oneshot;
+
+use super::live::Session;
+use super::reads::{Loaded, Sessions};
+use crate::clock::now;
+use crate::error::Error;
+use crate::model::decide::{self, Decision, Facts};
+use crate::model::{Action, Counts, Creation, End, Head, Request, Setup, Write};
+use crate::store::{Change, Changed, Created, Effect, Receipt, State, StoredSession};
+use crate::telemetry;
+
+/// Judging more moves than this would keep other calls from their thread.
+const MOVES_JUDGED_IN_PLACE: usize = 4096;
+/// How often a write may lose a race with other servers.
+const TRIES: usize = 100;
+
+/// What a write came to.
+pub struct Answer {
+    /// The session just after it, unless it is gone.
+    pub loaded: Option<Loaded>,
+    pub accepted: u64,
+    pub refusal: Option<Refusal>,
+}
+
+impl Answer {
+    const GONE: Self = Self { loaded: None, accepted: 0, refusal: None };
+
+    fn at(session: Arc<Session>, state: State, accepted: usize, refusal: Option<Refusal>) -> Self {
+        Self { loaded: Some(Loaded { session, state }), accepted: accepted as u64, refusal }
+    }
+}
+
+type Reply = oneshot::Sender<Result<Answer, Error>>;
+
+/// A write has a task of its own, so that cancelling its call cannot leave memory and store apart.
+impl Sessions {
+    pub async fn create(self: &Arc<Self>, creation: Box<Creation>) -> Result<Answer, Error> {
+        let sessions = Arc::clone(self);
+        let task = self.writes.spawn(async move { sessions.make_session(&creation).await });
+        task.await.map_err(|_| Error::Internal)?
+    }
+
+    pub async fn write(self: &Arc<Self>, write: Write) -> Result<Answer, Error> {
+        self.write_ending_as(write, End::Deleted).await
+    }
+
+    pub(super) async fn write_ending_as(
+        self: &Arc<Self>,
+        write: Write,
+        end: End,
+    ) -> Result<Answer, Error> {
+        let (sessions, (mut reply, replied)) = (Arc::clone(self), oneshot::channel());
+        self.writes.spawn(async move {
+            let answer = sessions.change_session(Arc::new(write), end, &mut reply).await;
+            let _ = reply.send(answer);
+        });
+        replied.await.map_err(|_| Error::Internal)?
+    }
+
+    async fn make_session(&self, creation: &Creation) -> Result<Answer, Error> {
+        let request = creation.request();
+        for _ in 0..TRIES {
+            let setup = Setup {
+                id: self.registry.unused_id(),
+                puzzle: creation.puzzle,
+                label: creation.label.clone(),
+                owner: creation.owner(),
+                shared: creation.shared,
+                created_at: now(),
+            };
+            let creating = self.creating.read().await;
+            let created = self.store.create(setup.clone(), request.clone()).await?;
+            if let Created::Done(key) = created {
+                let state =
+                    State { head: setup.first_head(), counts: Counts::default(), end: None };
+                let session = self.registry.add(StoredSession { key, setup, state });
+                return Ok(Answer::at(session, state, 0, None));
+            }
+            drop(creating);
+            if let Some(Receipt { session: id, .. }) = self.receipt(request.as_ref()).await? {
+                let Loaded { session, state } =
+                    self.find_stored(id).await?.ok_or(id.not_found())?;
+                let (head, counts) = (session.setup.first_head(), Counts::default());
+                return Ok(Answer::at(session, State { head, counts, ..state }, 0, None));
+            }
+            if created == Created::Full {
+                return Err(Error::TooManySessions(self.max_sessions));
+            }
+        }
+        Err(Error::Internal)
+    }
+
+    async fn change_session(
+        &self,
+        write: Arc<Write>,
+        end: End,
+        reply: &mut Reply,
+    ) -> Result<Answer, Error> {
+        let (id, not_found) = (write.session, || write.session.not_found());
+        let Some(session) = self.cached_or_found(id).await? else {
+            return self.repeat(&write).await?.ok_or_else(not_found);
+        };
+        let _turn = tokio::select! {
+            biased;
+            turn = session.write_turn.lock() => turn,
+            () = reply.closed() => return Err(Error::DeadlineExceeded),
+        };
+        let mut loaded = Loaded { state: session.state(), session: Arc::clone(&session) };
+        // Nobody waits for a cancelled write, so it may as well be absent.
+        for _ in (0..TRIES).take_while(|_| !reply.is_closed()) {
+            if loaded.state.end.is_some() {
+                return self.repeat(&write).await?.ok_or_else(not_found);
+            }
+            if let Some(answer) = self.try_write(loaded, &write, end).await? {
+                return Ok(answer);
+            }
+            loaded = self.find(id).await?.ok_or_else(not_found)?;
+        }
+        Err(Error::Busy("other writes to this session keep coming first"))
+    }
+
+    /// Gives no answer if another server has changed the session since it was loaded.
+    async fn try_write(
+        &self,
+        loaded: Loaded,
+        write: &Arc<Write>,
+        end: End,
+    ) -> Result<Option<Answer>, Error> {
+        let Loaded { session, state } = &loaded;
+        let facts = self.facts(session, state.head, write).await?;
+        let (effect, judged) = match self.decide(session, state.head, write, facts).await? {
+            Ok(Decision::Append(revision, refusal)) => {
+                (Effect::Append(Arc::new(revision)), Ok(refusal))
+            }
+            Ok(Decision::Delete) => {
+                (Effect::Remove { end, readers: Arc::downgrade(session) as Weak<_> }, Ok(None))
+            }
+            Ok(Decision::Refuse(refusal)) => (Effect::Refuse, Ok(Some(refusal))),
+            Err(error) => (Effect::Refuse, Err(error)),
+        };
+        let changed = match effect {
+            Effect::Refuse if !write.is_retry => self.check_unchanged(&loaded, write).await?,
+            _ => {
+                let (key, id, request) = (session.key, write.session, write.request.clone());
+                self.store
+                    .change(Change { key, id, after: state.head, request, effect: effect.clone() })
+                    .await?
+            }
+        };
+        let mut state = match changed {
+            Changed::Done(counts) => State { counts: counts.unwrap_or(state.counts), ..*state },
+            Changed::Repeated => return self.repeat(write).await,
+            Changed::Stale => return Ok(None),
+        };
+        let accepted = match effect {
+            Effect::Append(revision) => {
+                state.head = revision.head;
+                session.advance(Arc::clone(&revision));
+                revision.played.len()
+            }
+            Effect::Remove { .. } => {
+                session.end(end);
+                self.registry.remove(write.session);
+                return Ok(Some(Answer::GONE));
+            }
+            Effect::Refuse => 0,
+        };
+        Ok(Some(self.judged(session, state, accepted, judged?).await))
+    }
+
+    /// What the store would say to a change that stores nothing, at the cost of no sync.
+    async fn check_unchanged(&self, loaded: &Loaded, write: &Write) -> Result<Changed, Error> {
+        let latest = self.find(write.session).await?.map(|found| found.state);
+        let same = latest.filter(|latest| latest.head == loaded.state.head && latest.end.is_none());
+        Ok(match self.receipt(write.request.as_ref()).await? {
+            Some(_) => Changed::Repeated,
+            None => same.map_or(Changed::Stale, |same| Changed::Done(Some(same.counts))),
+        })
+    }
+
+    /// Only writes to this session wait for these.
+    async fn facts(&self, session: &Session, head: Head, write: &Write) -> Result<Facts, Error> {
+        let mut last_kept = None;
+        if let Some(kept) = decide::last_kept_move(&session.setup, &head, write) {
+            let number = self.store.last_play_below(session.key, head.standing.top, kept).await?;
+            last_kept = Some(self.revision(session, number).await?);
+        }
+        Ok(Facts { now: now(), last_kept })
+    }
+
+    /// The inner error is the write's own fault, and the outer one the server's.
+    async fn decide(
+        &self,
+        session: &Arc<Session>,
+        head: Head,
+        write: &Arc<Write>,
+        facts: Facts,
+    ) -> Result<Result<Decision, Error>, Error> {
+        if write.attempts().len() <= MOVES_JUDGED_IN_PLACE {
+            return Ok(decide::decide(&session.setup, &head, write, &facts));
+        }
+        let (session, write) = (Arc::clone(session), Arc::clone(write));
+        Box::pin(self.workers.run(move || decide::decide(&session.setup, &head, &write, &facts)))
+            .await
+    }
+
+    /// Counts what the referee did, and makes the answer.
+    async fn judged(
+        &self,
+        session: &Arc<Session>,
+        state: State,
+        accepted: usize,
+        refusal: Option<Refusal>,
+    ) -> Answer {
+        let mut loaded = Loaded { session: Arc::clone(session), state };
+        telemetry::moves_accepted(accepted);
+        if let Some(refusal) = &refusal {
+            telemetry::move_refused(refusal);
+            self.count(&mut loaded, Counts { refused: 1, ..Counts::default() }).await;
+        }
+        Answer { loaded: Some(loaded), accepted: accepted as u64, refusal }
+    }
+
+    async fn receipt(&self, request: Option<&Request>) -> Result<Option<Receipt>, Error> {
+        let Some(request) = request else { return Ok(None) };
+        match self.store.receipt(request.clone()).await? {
+            Some(receipt) if receipt.fingerprint != request.fingerprint => {
+                Err(Error::RequestIdReused)
+            }
+            found => Ok(found),
+        }
+    }
+
+    /// If `write` has a receipt, its first answer, worked out again from the log.
+    async fn repeat(&self, write: &Arc<Write>) -> Result<Option<Answer>, Error> {
+        let Some(receipt) = self.receipt(write.request.as_ref()).await? else { return Ok(None) };
+        if matches!(write.action, Action::Delete) && !receipt.refused {
+            return Ok(Some(Answer::GONE));
+        }
+        let Loaded { session, state } = self.get(write.session).await?;
+        if receipt.refused {
+            let head = self.head_at(&session, receipt.revision).await?;
+            let facts = self.facts(&session, head, write).await?;
+            let Decision::Refuse(refusal) = self.decide(&session, head, write, facts).await??
+            else {
+                return Err(Error::RequestIdReused);
+            };
+            return Ok(Some(Answer::at(session, State { head, ..state }, 0, Some(refusal))));
+        }
+        let made = self.revision(&session, receipt.revision).await?;
+        let refusal = decide::refusal_of_retry(&session.setup, write, &made);
+        Ok(Some(Answer::at(
+            session,
+            State { head: made.head, ..state },
+            made.played.len(),
+            refusal,
+        )))
+    }
+}

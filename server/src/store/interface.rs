@@ -1,0 +1,160 @@
+//! What a store is asked to do.
+
+use std::any::Any;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use crate::error::Error;
+use crate::model::{Counts, End, Fingerprint, Head, Request, Revision, Scope, SessionId, Setup};
+
+/// Callers are promised ten minutes.
+pub const RECEIPTS_KEPT: Duration = Duration::from_secs(15 * 60);
+/// A read of the log stops at this many revisions, or with the one that passes this many moves.
+pub const READ_REVISIONS: u64 = 256;
+pub const READ_MOVES: usize = 16_384;
+/// The most sessions that one search for idle ones looks at.
+pub const IDLE_BATCH: usize = 256;
+
+/// A session's place in the order of creation, and its key in the log. It is never used again.
+pub type LogKey = i64;
+
+/// All of a session that changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct State {
+    pub head: Head,
+    pub counts: Counts,
+    pub end: Option<End>,
+}
+
+pub struct StoredSession {
+    pub key: LogKey,
+    pub setup: Setup,
+    pub state: State,
+}
+
+/// What a write with a request id came to.
+#[derive(Clone, Copy)]
+pub struct Receipt {
+    pub fingerprint: Fingerprint,
+    pub session: SessionId,
+    /// The revision that it made, or else the one at which it was judged.
+    pub revision: u64,
+    pub refused: bool,
+}
+
+impl Receipt {
+    pub fn of_creation(request: &Request, session: SessionId) -> Self {
+        Self { fingerprint: request.fingerprint, session, revision: 0, refused: false }
+    }
+}
+
+/// A decision about a session that exists.
+pub struct Change {
+    pub key: LogKey,
+    pub id: SessionId,
+    /// The head that it was decided against.
+    pub after: Head,
+    pub request: Option<Request>,
+    pub effect: Effect,
+}
+
+#[derive(Clone)]
+pub enum Effect {
+    Append(Arc<Revision>),
+    /// The log stays for as long as `readers` is held, so that streams can finish.
+    Remove {
+        #[expect(dead_code, reason = "SQLite keeps no row of a session that has ended")]
+        end: End,
+        readers: Weak<dyn Any + Send + Sync>,
+    },
+    /// Only the receipt is stored, so that no late copy of the request can take effect.
+    Refuse,
+}
+
+impl Change {
+    pub fn revision(&self) -> Option<&Revision> {
+        match &self.effect {
+            Effect::Append(revision) => Some(revision),
+            Effect::Remove { .. } | Effect::Refuse => None,
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.revision().map_or(0, |revision| revision.played.as_bytes().len())
+    }
+
+    pub fn receipt(&self) -> Option<(&Request, Receipt)> {
+        let request = self.request.as_ref()?;
+        let revision = self.revision().map_or(self.after, |made| made.head).revision;
+        let refused = matches!(self.effect, Effect::Refuse);
+        Some((
+            request,
+            Receipt { fingerprint: request.fingerprint, session: self.id, revision, refused },
+        ))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Changed {
+    /// With the session's counts, if other servers may have added to them.
+    Done(Option<Counts>),
+    /// The request has a receipt already, so nothing was written.
+    Repeated,
+    /// The head is no longer the one that was decided against, so nothing was written.
+    Stale,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Created {
+    Done(LogKey),
+    /// The request has a receipt already, or the id is taken.
+    Conflict,
+    Full,
+}
+
+#[derive(Default)]
+pub struct Idle {
+    /// Each with the revision at which it has rested.
+    pub sessions: Vec<(SessionId, u64)>,
+    pub has_more: bool,
+}
+
+/// A write returns once it is on disk, together with its receipt. One that fails is in doubt.
+///
+/// Its caller makes one write at a time to each session.
+#[tonic::async_trait]
+pub trait Store: Send + Sync {
+    async fn create(&self, setup: Setup, request: Option<Request>) -> Result<Created, Error>;
+
+    async fn change(&self, change: Change) -> Result<Changed, Error>;
+
+    /// Costs no sync of its own, so a crash may lose it.
+    async fn add_counts(&self, key: LogKey, more: Counts);
+
+    async fn receipt(&self, request: Request) -> Result<Option<Receipt>, Error>;
+
+    /// Up to `count` sessions with keys above `after`, in the order of their keys.
+    async fn list(
+        &self,
+        scope: Scope,
+        after: LogKey,
+        count: u32,
+    ) -> Result<Vec<(LogKey, SessionId)>, Error>;
+
+    /// The revisions from `first` towards `last`, up or down, as far as one read goes.
+    async fn read_log(&self, key: LogKey, first: u64, last: u64) -> Result<Vec<Revision>, Error>;
+
+    /// The latest revision up to `top` that played on fewer than `moves` standing moves.
+    ///
+    /// If move number `moves` stands at `top`, this is the revision that played it.
+    async fn last_play_below(&self, key: LogKey, top: u64, moves: u64) -> Result<u64, Error>;
+
+    /// Some of the sessions that have not been written to for `ttl`.
+    async fn idle(&self, ttl: Duration) -> Result<Idle, Error>;
+
+    /// Does a little of the work that nobody waits for, and says whether more is waiting.
+    async fn clean_up(&self) -> Result<bool, Error>;
+
+    /// Later calls fail.
+    async fn close(&self);
+}

@@ -1,0 +1,13 @@
+//! Keeping sessions in SQLite: one connection writes, many writes a commit, and others read.
+
+mod backup;
+mod cleanup;
+mod file;
+mod inserts;
+mod queries;
+mod store;
+mod writer;
+
+pub use self::backup::{BackupError, backup, restore};
+pub use self::file::OpenError;
+pub use self::store::Sqlite;

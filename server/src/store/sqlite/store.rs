@@ -1,0 +1,180 @@
+//! The store in one SQLite file, which this server has to itself.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::path::Path;
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use rusqlite::Connection;
+use tokio::sync::Semaphore;
+
+use super::file::{self, OpenError};
+use super::writer::{Job, Outcome, Writer};
+use super::{cleanup, queries};
+use crate::error::Error;
+use crate::model::{Counts, Request, Revision, Scope, SessionId, Setup};
+use crate::store::batcher::Batcher;
+use crate::store::interface::{
+    Change, Changed, Created, Idle, LogKey, Receipt, Store, StoredSession,
+};
+use crate::telemetry;
+
+const READERS: u32 = 4;
+
+/// Empty once the store is closed.
+type SharedWriter = Arc<Mutex<Option<Writer>>>;
+
+pub struct Sqlite {
+    /// A database in memory has none, and is read through the writer's connection.
+    readers: Arc<Mutex<Vec<Connection>>>,
+    read_turns: Arc<Semaphore>,
+    writer: SharedWriter,
+    commits: Batcher<Job, Outcome>,
+    unsaved_counts: Mutex<HashMap<LogKey, Counts>>,
+    /// Released after the connections have closed, or by the system when the process dies.
+    folder_lock: Mutex<Option<File>>,
+}
+
+impl Sqlite {
+    /// Opens the file in `dir`, or a database in memory, and hands each session to `take`.
+    pub fn open(
+        dir: Option<&Path>,
+        max_sessions: u32,
+        mut take: impl FnMut(StoredSession),
+    ) -> Result<Self, OpenError> {
+        let folder_lock = dir.map(file::lock).transpose()?;
+        let (mut sessions, mut trash) = (0, Vec::new());
+        let db = file::open(dir, |db| {
+            let mut statement = db.prepare("SELECT session FROM trash")?;
+            trash = statement.query_map([], |row| row.get("session"))?.collect::<Result<_, _>>()?;
+            // This forgets nothing, but shows now rather than at the first write that the table works.
+            cleanup::forget_some_receipts(db, 0)?;
+            queries::each_session(db, |session| {
+                sessions += 1;
+                take(session);
+                Ok(())
+            })
+        })?;
+        let readers = dir.iter().flat_map(|dir| (0..READERS).map(|_| file::open_reader(dir)));
+        let readers = Arc::new(Mutex::new(readers.collect::<Result<_, _>>()?));
+
+        let place = dir.map_or("memory".into(), Path::to_string_lossy);
+        tracing::info!(sessions, "keeping sessions in {place}");
+        telemetry::sessions(sessions.into());
+        let trash = trash.into_iter().map(|key| (key, Weak::<()>::new() as Weak<_>)).collect();
+        let (last_commit, checkpointed) = (Instant::now(), None);
+        let writer = Writer { db, sessions, max_sessions, trash, last_commit, checkpointed };
+        let writer = Arc::new(Mutex::new(Some(writer)));
+        let shared = Arc::clone(&writer);
+        Ok(Self {
+            readers,
+            read_turns: Arc::new(Semaphore::new(READERS as usize)),
+            writer,
+            commits: Batcher::new(move |jobs: Vec<Job>| {
+                with_writer(Arc::clone(&shared), move |writer| writer.commit(&jobs))
+            }),
+            unsaved_counts: Mutex::default(),
+            folder_lock: Mutex::new(folder_lock),
+        })
+    }
+
+    async fn read<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T, Error> {
+        let (turns, readers) = (Arc::clone(&self.read_turns), Arc::clone(&self.readers));
+        let writer = Arc::clone(&self.writer);
+        let read = move || {
+            let Some(db) = readers.lock().pop() else {
+                return Ok(query(&writer.lock().as_ref().ok_or(Error::ShuttingDown)?.db)?);
+            };
+            let found = query(&db);
+            readers.lock().push(db);
+            Ok(found?)
+        };
+        crate::workers::run_in_turn(turns, read).await?
+    }
+}
+
+async fn with_writer<T: Send + 'static>(
+    writer: SharedWriter,
+    work: impl FnOnce(&mut Writer) -> Result<T, Error> + Send + 'static,
+) -> Result<T, Error> {
+    let work = move || work(writer.lock().as_mut().ok_or(Error::ShuttingDown)?);
+    tokio::task::spawn_blocking(work).await.map_err(|_| Error::Internal)?
+}
+
+#[tonic::async_trait]
+impl Store for Sqlite {
+    async fn create(&self, setup: Setup, request: Option<Request>) -> Result<Created, Error> {
+        Ok(match self.commits.submit(Job::Create(Box::new(setup), request)).await? {
+            Outcome::Done(key) => Created::Done(key),
+            Outcome::Repeated => Created::Conflict,
+            Outcome::Full => Created::Full,
+        })
+    }
+
+    async fn change(&self, change: Change) -> Result<Changed, Error> {
+        let bytes = change.bytes();
+        Ok(match self.commits.submit_sized(Job::Change(change), bytes).await? {
+            Outcome::Done(_) => Changed::Done(None),
+            Outcome::Repeated | Outcome::Full => Changed::Repeated,
+        })
+    }
+
+    async fn add_counts(&self, key: LogKey, more: Counts) {
+        *self.unsaved_counts.lock().entry(key).or_default() += more;
+    }
+
+    async fn receipt(&self, request: Request) -> Result<Option<Receipt>, Error> {
+        self.read(move |db| queries::receipt(db, &request)).await
+    }
+
+    async fn list(
+        &self,
+        scope: Scope,
+        after: LogKey,
+        count: u32,
+    ) -> Result<Vec<(LogKey, SessionId)>, Error> {
+        self.read(move |db| queries::list(db, &scope, after, count)).await
+    }
+
+    async fn read_log(&self, key: LogKey, first: u64, last: u64) -> Result<Vec<Revision>, Error> {
+        self.read(move |db| queries::read_log(db, key, first, last)).await
+    }
+
+    async fn last_play_below(&self, key: LogKey, top: u64, moves: u64) -> Result<u64, Error> {
+        self.read(move |db| queries::last_play_below(db, key, top, moves)).await
+    }
+
+    async fn idle(&self, ttl: Duration) -> Result<Idle, Error> {
+        with_writer(Arc::clone(&self.writer), move |writer| Ok(writer.idle(ttl)?)).await
+    }
+
+    async fn clean_up(&self) -> Result<bool, Error> {
+        let counts = Arc::new(std::mem::take(&mut *self.unsaved_counts.lock()));
+        let to_save = Arc::clone(&counts);
+        let work = move |writer: &mut Writer| Ok(writer.clean_up(&to_save)?);
+        let outcome = with_writer(Arc::clone(&self.writer), work).await;
+        for (key, more) in counts.iter().filter(|_| outcome.is_err()) {
+            self.add_counts(*key, *more).await;
+        }
+        outcome
+    }
+
+    async fn close(&self) {
+        // Its failure is logged, and the counts are all that it would have saved.
+        let _ = self.clean_up().await;
+        let _no_reads = self.read_turns.acquire_many(READERS).await;
+        self.readers.lock().clear();
+        let writer = Arc::clone(&self.writer);
+        let close = move || writer.lock().take().is_none_or(|it| it.checkpoint(file::LOCK_WAIT));
+        if !tokio::task::spawn_blocking(close).await.unwrap_or(false) {
+            let log = file::LOG_NAME;
+            tracing::warn!("the latest writes are still in {log}; keep it beside the data file");
+        }
+        self.folder_lock.lock().take();
+    }
+}
