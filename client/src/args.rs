@@ -38,7 +38,7 @@ pub struct Cli {
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Global")]
 pub struct Global {
-    /// The server, with or without http:// or https://
+    /// The server, with or without http:// or https://; or several on one database, as A,B,C
     #[arg(long, global = true, env = "HANOI_SERVER", value_name = "ADDR", default_value = DEFAULT_SERVER)]
     pub server: String,
     /// Run a server inside this process; for solve, check, tasks and play

@@ -1,22 +1,19 @@
 //! The calls that need no resuming. Each write carries a request id, so a retry is applied once.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use hanoi_proto::v1;
 use hanoi_puzzle::grade::Judgement;
 use hanoi_puzzle::notation::MoveList;
 use hanoi_puzzle::{Attempt, Move, Puzzle};
-use tonic::{Response, Status, Streaming};
+use tonic::{Response, Status};
 
-use super::Snapshot;
-use super::connect::{Client, Remote};
-use super::error::{Error, Result};
-use super::retry::{Effort, SILENCE, within};
+use super::error::{Error, ErrorKind, Result};
+use super::retry::CallKind;
+use super::servers::{Client, Remote};
+use super::snapshot::Snapshot;
 
 const CHECK_BATCH: usize = 65_536;
-/// A check may wait its turn behind others, and a history is walked before it is sent.
-pub(super) const LONG_SILENCE: Duration = Duration::from_secs(60);
 
 /// What became of some moves.
 pub struct Submission {
@@ -38,20 +35,42 @@ impl Remote {
     where
         F: Future<Output = Result<Response<T>, Status>>,
     {
-        let reply =
-            self.persist(Effort::Write, SILENCE, |client| call(client, request.clone())).await;
-        reply.map_err(|status| self.explain_write(&status))
+        self.call(CallKind::Write, |client| call(client, request.clone())).await
     }
 
     /// Starts a session.
     pub async fn create(&self, puzzle: &Puzzle, label: String, shared: bool) -> Result<Snapshot> {
-        let request = v1::CreateSessionRequest {
-            puzzle: Some(puzzle.into()),
-            label,
-            shared,
-            request_id: request_id(),
-            owner: String::new(),
-        };
+        self.create_owned_by(puzzle, label, shared, String::new()).await
+    }
+
+    /// Starts a session that `owner` owns. Only an admin may, and only on a server that has [`names`](Self::names).
+    pub async fn create_for(
+        &self,
+        puzzle: &Puzzle,
+        label: String,
+        shared: bool,
+        owner: &str,
+    ) -> Result<Snapshot> {
+        let snapshot = self.create_owned_by(puzzle, label, shared, owner.into()).await?;
+        if snapshot.session.owner != owner {
+            self.delete(&snapshot.session.id).await?;
+            return Err(Error::new(
+                ErrorKind::Unavailable,
+                "the server is too old to make a session for someone else",
+            ));
+        }
+        Ok(snapshot)
+    }
+
+    async fn create_owned_by(
+        &self,
+        puzzle: &Puzzle,
+        label: String,
+        shared: bool,
+        owner: String,
+    ) -> Result<Snapshot> {
+        let (puzzle, request_id) = (Some(puzzle.into()), request_id());
+        let request = v1::CreateSessionRequest { puzzle, label, shared, request_id, owner };
         Snapshot::new(
             self.write(request, async |mut client, request| client.create_session(request).await)
                 .await?
@@ -117,19 +136,19 @@ impl Remote {
 
     /// A session at its latest revision.
     pub async fn get(&self, id: &str) -> Result<Snapshot> {
-        self.fetch(id, Effort::Read).await
+        self.fetch(id, CallKind::Read).await
     }
 
     /// Waits for the server as long as the write that follows would.
     pub async fn get_before_writing(&self, id: &str) -> Result<Snapshot> {
-        self.fetch(id, Effort::Write).await
+        self.fetch(id, CallKind::ReadBeforeWrite).await
     }
 
-    async fn fetch(&self, id: &str, effort: Effort) -> Result<Snapshot> {
+    async fn fetch(&self, id: &str, kind: CallKind) -> Result<Snapshot> {
         let call = async |mut client: Client| {
             client.get_session(v1::GetSessionRequest { session_id: id.into() }).await
         };
-        Snapshot::new(self.call(effort, call).await?.session)
+        Snapshot::new(self.call(kind, call).await?.session)
     }
 
     /// One page of sessions.
@@ -137,8 +156,20 @@ impl Remote {
         &self,
         request: &v1::ListSessionsRequest,
     ) -> Result<v1::ListSessionsResponse> {
-        self.call(Effort::Read, async |mut client| client.list_sessions(request.clone()).await)
-            .await
+        let call = async |mut client: Client| client.list_sessions(request.clone()).await;
+        let mut page = self.call(CallKind::Read, call).await?;
+        // An older server ignores the filters.
+        page.sessions.retain(|session| {
+            request.label.as_ref().is_none_or(|label| *label == session.label)
+                && [0, session.status].contains(&request.status)
+        });
+        Ok(page)
+    }
+
+    /// The names in the server's tokens file. Only an admin may ask.
+    pub async fn names(&self) -> Result<Vec<v1::Name>> {
+        let call = async |mut client: Client| client.list_names(v1::ListNamesRequest {}).await;
+        Ok(self.call(CallKind::ReadBeforeWrite, call).await?.names)
     }
 
     /// A best next move.
@@ -146,42 +177,11 @@ impl Remote {
         let call = async |mut client: Client| {
             client.get_hint(v1::GetHintRequest { session_id: id.into() }).await
         };
-        self.call(Effort::Read, call)
+        self.call(CallKind::Read, call)
             .await?
             .r#move
             .and_then(v1::Move::played)
             .ok_or_else(Error::bad_reply)
-    }
-
-    /// A session, and a stream of its moves for [`more_history`](Self::more_history).
-    pub async fn history(
-        &self,
-        id: &str,
-    ) -> Result<(Snapshot, Streaming<v1::StreamHistoryResponse>)> {
-        let call = async |mut client: Client| {
-            with_first(
-                client
-                    .stream_history(v1::StreamHistoryRequest {
-                        session_id: id.into(),
-                        ..Default::default()
-                    })
-                    .await?,
-            )
-            .await
-        };
-        let (first, rest) = self.call(Effort::Read, call).await?;
-        Ok((Snapshot::new(first.session)?, rest))
-    }
-
-    /// The next moves of a history. Ask only while some are still to come.
-    pub async fn more_history(
-        &self,
-        stream: &mut Streaming<v1::StreamHistoryResponse>,
-    ) -> Result<Vec<Move>> {
-        let batch =
-            within(LONG_SILENCE, stream.message()).await.map_err(|status| self.explain(&status))?;
-        let moves = batch.and_then(|batch| batch.moves.into_iter().map(v1::Move::played).collect());
-        moves.ok_or_else(Error::bad_reply)
     }
 
     /// Has a list of any length judged, with no session.
@@ -216,21 +216,8 @@ impl Remote {
                 v1::CheckMovesRequest { puzzle: puzzle.take(), ..request }
             }))
         };
-        let silence = LONG_SILENCE + Duration::from_micros(count as u64);
-        let reply = self
-            .persist(Effort::Read, silence, async |mut client| client.check_moves(upload()).await)
-            .await;
-        let verdict = reply.map_err(|status| self.explain(&status))?.verdict;
+        let call = async |mut client: Client| client.check_moves(upload()).await;
+        let verdict = self.call(CallKind::Read, call).await?.verdict;
         verdict.and_then(v1::Verdict::judgement).ok_or_else(Error::bad_reply)
     }
-}
-
-/// A stream has not opened until its first message is here.
-pub(super) async fn with_first<T>(
-    opened: Response<Streaming<T>>,
-) -> Result<Response<(T, Streaming<T>)>, Status> {
-    let mut stream = opened.into_inner();
-    let first =
-        stream.message().await?.ok_or_else(|| Status::unavailable("it ended a stream at once"))?;
-    Ok(Response::new((first, stream)))
 }

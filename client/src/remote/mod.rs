@@ -1,43 +1,25 @@
-//! Calling the server: connecting, retrying, and resuming streams.
+//! Calling the server: connecting, retrying, failing over, and resuming streams.
 
+mod address;
 mod calls;
-mod connect;
+mod connection;
 mod error;
+mod history;
+mod replies;
 mod retry;
+mod servers;
+mod snapshot;
 mod solution;
+mod status;
 mod tasks;
 mod watcher;
 
-use hanoi_proto::v1;
-use hanoi_puzzle::{Position, Puzzle};
-
+pub use self::address::DEFAULT_SERVER;
 pub use self::calls::Submission;
-pub use self::connect::{DEFAULT_SERVER, Remote};
 pub use self::error::{Error, ErrorKind, Result};
+pub use self::history::HistoryStream;
+pub use self::servers::Remote;
+pub use self::snapshot::Snapshot;
 pub use self::solution::SolutionStream;
 pub use self::tasks::TaskStream;
 pub use self::watcher::{Event, Update, Watcher};
-
-/// A session as the server sent it, with its puzzle and position read.
-#[derive(Clone, Debug)]
-pub struct Snapshot {
-    /// The message itself.
-    pub session: v1::Session,
-    /// Its puzzle.
-    pub puzzle: Puzzle,
-    /// Where its disks are.
-    pub position: Position,
-}
-
-impl Snapshot {
-    /// Reads the session of a reply.
-    pub fn new(session: Option<v1::Session>) -> Result<Self> {
-        let read = || {
-            let session =
-                session.filter(|session| session.id.bytes().all(|byte| byte.is_ascii_graphic()))?;
-            let puzzle = session.puzzle.as_ref()?.resolve().ok()?;
-            Some(Self { position: session.position.parse().ok()?, puzzle, session })
-        };
-        read().ok_or_else(Error::bad_reply)
-    }
-}

@@ -1,159 +1,163 @@
-//! When a failed call is worth another try, and what to say when it is not.
+//! Making a call again, at one server after another, and when to give up.
 
-use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, SystemTime};
 
+use backon::{BackoffBuilder, ExponentialBuilder};
+use hanoi_proto::Retry;
 use hanoi_proto::v1::ErrorReason;
-use hanoi_puzzle::text::escape;
 use tokio::time::{Instant, sleep, timeout};
-use tonic::{Code, Response, Status};
+use tonic::{Response, Status};
 
-use super::connect::{Client, Remote};
-use super::error::{Error, ErrorKind, Result, causes, root_cause};
+use super::connection::{Connection, SilenceLimit};
+use super::error::{Error, ErrorKind, Result};
+use super::servers::{Client, Remote};
+use super::status::{explain, is_refused_connection, is_silence, was_never_sent};
 
-/// How long a server may say nothing.
-pub(super) const SILENCE: Duration = Duration::from_secs(10);
-/// A server knows a request id for ten minutes. A retry after that could be applied again.
-const LONGEST_WRITE: Duration = Duration::from_secs(9 * 60);
-const FIRST_PAUSE: Duration = Duration::from_millis(20);
-const LONGEST_PAUSE: Duration = Duration::from_millis(500);
+/// A server knows a request id for 15 minutes. No copy of a write may be under way after that.
+const LAST_RETRY_OF_A_WRITE: Duration = Duration::from_secs(9 * 60);
+const LONGEST_TRY_OF_A_WRITE: Duration = Duration::from_secs(5 * 60);
+/// How long a server gets to restart, and how long one gets that is there but cannot serve.
+const RESTART: Duration = Duration::from_secs(4);
+const RECOVERY: Duration = Duration::from_secs(30);
+const ONLY_SERVER_ANSWERS_WITHIN: Duration = Duration::from_millis(9500);
+pub(super) const FIRST_PAUSE: Duration = Duration::from_millis(20);
+const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(FIRST_PAUSE)
+    .with_max_delay(Duration::from_millis(250))
+    .with_jitter()
+    .without_max_times();
 
-/// What is being tried, which sets how long to keep at it.
+/// What a call is for, which sets how long it is retried.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Effort {
-    /// Gives up at once if the server was never there.
+pub(super) enum CallKind {
+    /// Gives up at once if no server was ever there.
     Read,
-    /// A write, or the read that prepares one. It rides out a restart that is already under way.
+    /// Waits for a server as long as the write that follows would.
+    ReadBeforeWrite,
     Write,
+    /// Goes on with a stream that broke.
     Resume,
 }
 
 impl Remote {
-    /// Makes a call, and makes it again while the connection is what fails.
-    pub(super) async fn call<T, F>(&self, effort: Effort, call: impl Fn(Client) -> F) -> Result<T>
+    pub(super) async fn call<T, F>(&self, kind: CallKind, call: impl Fn(Client) -> F) -> Result<T>
     where
         F: Future<Output = Result<Response<T>, Status>>,
     {
-        self.persist(effort, SILENCE, call).await.map_err(|status| self.explain(&status))
+        Ok(self.call_any_server(kind, call).await?.0)
     }
 
-    pub(super) async fn persist<T, F>(
+    /// Tries every server in turn, round after round, and says which one answered.
+    pub(super) async fn call_any_server<T, F>(
         &self,
-        effort: Effort,
-        silence: Duration,
+        kind: CallKind,
         call: impl Fn(Client) -> F,
-    ) -> Result<T, Status>
+    ) -> Result<(T, usize)>
     where
         F: Future<Output = Result<Response<T>, Status>>,
     {
-        let patience = match (effort, self.has_answered.load(Relaxed)) {
-            (Effort::Write, true) if self.tireless => LONGEST_WRITE,
-            (_, true) if self.tireless => Duration::MAX,
-            (Effort::Read, false) => Duration::ZERO,
-            (Effort::Read | Effort::Write, _) => Duration::from_secs(4),
-            (Effort::Resume, _) => Duration::from_secs(30),
-        };
-        let (started, started_on, mut pause) = (Instant::now(), SystemTime::now(), FIRST_PAUSE);
-        loop {
-            match within(silence, call(self.client.clone())).await {
-                Ok(response) => {
-                    self.has_answered.store(true, Relaxed);
-                    return Ok(response.into_inner());
-                }
-                Err(status) if is_worth_retrying(&status) => {
-                    sleep(pause).await;
-                    // The steady clock stands still while a laptop sleeps, and the server's does not.
-                    if started.elapsed().max(started_on.elapsed().unwrap_or_default()) >= patience {
-                        return Err(status);
+        let (servers, count) = (&self.servers, self.servers.connections.len());
+        let (started, started_on) = (Instant::now(), SystemTime::now());
+        // The steady clock stands still while a laptop sleeps, and the server's does not.
+        let elapsed = || started.elapsed().max(started_on.elapsed().unwrap_or_default());
+        let longest_try =
+            if kind == CallKind::Write { LONGEST_TRY_OF_A_WRITE } else { Duration::MAX };
+        let (mut pauses, mut limit, mut in_doubt) = (BACKOFF.build(), self.silence_limit(), 0);
+        let (mut retry_for, mut failures) = (self.retry_for(kind), Vec::new());
+        'rounds: loop {
+            failures.clear();
+            let first = servers.current.load(Relaxed);
+            for index in (first..first + count).map(|index| index % count) {
+                let reply = call(servers.client(index, in_doubt));
+                let reply =
+                    timeout(longest_try, servers.connections[index].while_alive(limit, reply));
+                let status = match reply.await {
+                    Ok(Ok(response)) => {
+                        servers.has_answered.store(true, Relaxed);
+                        return Ok((response.into_inner(), index));
                     }
+                    Ok(Err(status)) => status,
+                    Err(_) => Status::unavailable("it did not finish the call"),
+                };
+                let retry = Retry::of(&status);
+                in_doubt += u32::from(retry == Retry::InDoubt && !was_never_sent(&status));
+                if self.may_recover(&status) {
+                    retry_for = retry_for.max(RECOVERY);
                 }
-                Err(status) => return Err(status),
+                if retry == Retry::Never {
+                    failures = vec![(index, status)];
+                    break 'rounds;
+                }
+                failures.push((index, status));
+                servers.move_on_from(index);
+                if kind == CallKind::Write && elapsed() >= LAST_RETRY_OF_A_WRITE {
+                    break 'rounds;
+                }
             }
-            pause = LONGEST_PAUSE.min(2 * pause);
+            // The servers may be alive after all, behind a slow link.
+            if failures.iter().any(|(_, status)| is_silence(status)) {
+                limit.answer_within = ONLY_SERVER_ANSWERS_WITHIN.min(2 * limit.answer_within);
+            }
+            sleep(pauses.next().unwrap_or_default()).await;
+            if elapsed() >= retry_for {
+                break;
+            }
+        }
+
+        let error = self.explain_failures(&failures);
+        // Any other answer came from a server that had looked for the write's receipt.
+        let is_unsettled = failures.iter().any(|(_, status)| Retry::of(status) != Retry::Never)
+            || error.kind == ErrorKind::BadToken;
+        Err(match kind == CallKind::Write && in_doubt > 0 && is_unsettled {
+            true => error.so("the change may or may not have been made"),
+            false => error,
+        })
+    }
+
+    fn retry_for(&self, kind: CallKind) -> Duration {
+        match (kind, self.servers.has_answered.load(Relaxed)) {
+            (CallKind::Write, true) if self.retries_forever => LAST_RETRY_OF_A_WRITE,
+            (_, true) if self.retries_forever => Duration::MAX,
+            (CallKind::Read, false) => Duration::ZERO,
+            (CallKind::Read | CallKind::ReadBeforeWrite | CallKind::Write, _) => RESTART,
+            (CallKind::Resume, _) => RECOVERY,
         }
     }
 
-    pub(super) fn explain(&self, status: &Status) -> Error {
-        use ErrorReason as R;
-        let (address, has_answered) = (&self.address, self.has_answered.load(Relaxed));
-        let kind = match ErrorReason::of(status) {
-            Some(R::DeadEnd | R::NothingToUndo | R::AlreadySolved) => ErrorKind::Refused,
-            Some(R::SessionNotFound) => ErrorKind::SessionNotFound,
-            Some(R::StaleRevision) => ErrorKind::StaleRevision,
-            Some(R::BadToken) => ErrorKind::BadToken,
-            Some(_) if status.code() == Code::InvalidArgument => ErrorKind::Invalid,
-            Some(_) => ErrorKind::Unavailable,
-            None if status.code() == Code::Unimplemented => {
-                return Error::new(
-                    ErrorKind::Unavailable,
-                    format_args!(
-                        "the server at {address} lacks this call; it is too old, or no Hanoi server"
-                    ),
-                );
-            }
-            None if has_answered => {
-                return Error::new(
-                    ErrorKind::Unavailable,
-                    format_args!("lost the server at {address}: {}", root_cause(status)),
-                );
-            }
-            None if is_refused_connection(status) => {
-                return Error::new(ErrorKind::NoServer, format_args!("no server at {address}"));
-            }
-            None => {
-                return Error::new(
-                    ErrorKind::Unusable,
-                    format_args!("cannot use the server at {address}: {}", root_cause(status)),
-                );
-            }
-        };
-        Error::new(kind, escape(status.message()))
+    fn may_recover(&self, status: &Status) -> bool {
+        use ErrorReason::{DatabaseUnavailable, ServerBusy};
+        matches!(ErrorReason::of(status), Some(ServerBusy | DatabaseUnavailable))
+            || self.servers.connections.len() > 1 && is_silence(status)
     }
 
-    /// Like [`explain`](Self::explain), for a write that may have arrived.
-    pub(super) fn explain_write(&self, status: &Status) -> Error {
-        let never_sent = is_refused_connection(status) && !self.has_answered.load(Relaxed);
-        match is_worth_retrying(status) && !never_sent {
-            true => self.explain(status).so("the change may or may not have been made"),
-            false => self.explain(status),
+    /// With another server to turn to, there is less reason to wait.
+    pub(super) fn silence_limit(&self) -> SilenceLimit {
+        let is_alone = self.servers.connections.len() == 1;
+        let answer_within =
+            if is_alone { ONLY_SERVER_ANSWERS_WITHIN } else { Duration::from_millis(1500) };
+        SilenceLimit { ask_after: Duration::from_millis(500), answer_within }
+    }
+
+    /// A server that is there has more to say than one that is not.
+    fn explain_failures(&self, failures: &[(usize, Status)]) -> Error {
+        let rank = |status| (ErrorReason::of(status).is_none(), is_refused_connection(status));
+        match failures.iter().min_by_key(|(_, status)| rank(status)) {
+            Some((_, status)) if is_refused_connection(status) => {
+                let all: Vec<_> =
+                    self.servers.connections.iter().map(Connection::address).collect();
+                explain(status, &all.join(", "), self.servers.has_answered.load(Relaxed))
+            }
+            Some((index, status)) => self.explain(*index, status),
+            None => Error::bad_reply(),
         }
     }
-}
 
-pub(super) async fn within<T>(
-    silence: Duration,
-    reply: impl Future<Output = Result<T, Status>>,
-) -> Result<T, Status> {
-    let silent =
-        |_| Status::unavailable(format!("it said nothing for {} seconds", silence.as_secs()));
-    timeout(silence, reply).await.map_err(silent)?
-}
-
-/// After these a write is in doubt, and its request id settles it. A commit that reported an
-/// error may be in the file all the same.
-fn is_worth_retrying(status: &Status) -> bool {
-    is_broken_link(status) || ErrorReason::of(status) == Some(ErrorReason::StorageFailed)
-}
-
-/// A server that dies shows under several codes, but never with a reason of its own.
-pub(super) fn is_broken_link(status: &Status) -> bool {
-    match ErrorReason::of(status) {
-        Some(reason) => reason == ErrorReason::ShuttingDown,
-        // h2 reports too many small unread frames as RESOURCE_EXHAUSTED.
-        None => matches!(
-            status.code(),
-            Code::Unavailable
-                | Code::Unknown
-                | Code::Internal
-                | Code::Cancelled
-                | Code::ResourceExhausted
-        ),
+    pub(super) fn explain(&self, server: usize, status: &Status) -> Error {
+        explain(
+            status,
+            self.servers.connections[server].address(),
+            self.servers.has_answered.load(Relaxed),
+        )
     }
-}
-
-fn is_refused_connection(status: &Status) -> bool {
-    causes(status)
-        .filter_map(|cause| cause.downcast_ref::<io::Error>())
-        .any(|error| error.kind() == io::ErrorKind::ConnectionRefused)
 }

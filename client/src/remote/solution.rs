@@ -3,13 +3,12 @@
 use hanoi_proto::v1;
 use hanoi_proto::v1::stream_solution_request::Source;
 use hanoi_puzzle::{Algorithm, Position, Puzzle};
-use tonic::Streaming;
 use tonic::codegen::Bytes;
 
-use super::calls::with_first;
-use super::connect::{Client, Remote};
 use super::error::{Error, Result};
-use super::retry::{Effort, SILENCE, is_broken_link, within};
+use super::replies::Replies;
+use super::retry::CallKind;
+use super::servers::{Client, Remote};
 
 /// A shortest solution, in batches. It resumes by itself if the connection breaks.
 pub struct SolutionStream {
@@ -20,7 +19,7 @@ pub struct SolutionStream {
     pub puzzle: Puzzle,
     /// Where the disks are before the first move of this stream.
     pub position: Position,
-    stream: Streaming<v1::StreamSolutionResponse>,
+    stream: Replies<v1::StreamSolutionResponse>,
     /// The index of the next move, and how many are still to come.
     index: u128,
     left: u128,
@@ -35,12 +34,12 @@ impl SolutionStream {
         skip: u128,
         limit: Option<u128>,
     ) -> Result<Self> {
-        Self::request(remote, Effort::Read, source, algorithm, skip, limit).await
+        Self::request(remote, CallKind::Read, source, algorithm, skip, limit).await
     }
 
     async fn request(
         remote: &Remote,
-        effort: Effort,
+        kind: CallKind,
         source: Source,
         algorithm: Algorithm,
         skip: u128,
@@ -53,10 +52,8 @@ impl SolutionStream {
             skip: skip.to_string(),
             limit: limit.map(|limit| limit.to_string()).unwrap_or_default(),
         };
-        let call = async |mut client: Client| {
-            with_first(client.stream_solution(request.clone()).await?).await
-        };
-        let (first, stream) = remote.call(effort, call).await?;
+        let call = async |mut client: Client| client.stream_solution(request.clone()).await;
+        let (first, stream) = Replies::open(remote, kind, call).await?;
         let read = || {
             let header = first.header?;
             let (puzzle, position) =
@@ -83,20 +80,16 @@ impl SolutionStream {
     /// The next moves, a byte each.
     pub async fn next(&mut self) -> Result<Option<Bytes>> {
         while self.left > 0 {
-            match within(SILENCE, self.stream.message()).await {
-                Ok(Some(batch)) => {
-                    let count = batch.packed_moves.len() as u128;
-                    if batch.first_index.parse() != Ok(self.index) || count > self.left {
-                        return Err(Error::bad_reply());
-                    }
-                    (self.index, self.left) = (self.index + count, self.left - count);
-                    return Ok(Some(batch.packed_moves));
-                }
-                Err(status) if !is_broken_link(&status) => {
-                    return Err(self.remote.explain(&status));
-                }
-                Ok(None) | Err(_) => self.resume().await?,
+            let Some(batch) = self.stream.next().await? else {
+                self.resume().await?;
+                continue;
+            };
+            let count = batch.packed_moves.len() as u128;
+            if batch.first_index.parse() != Ok(self.index) || count > self.left {
+                return Err(Error::bad_reply());
             }
+            (self.index, self.left) = (self.index + count, self.left - count);
+            return Ok(Some(batch.packed_moves));
         }
         Ok(None)
     }
@@ -107,7 +100,7 @@ impl SolutionStream {
         let source = Source::Puzzle((&self.puzzle).into());
         let resumed = Self::request(
             &self.remote,
-            Effort::Resume,
+            CallKind::Resume,
             source,
             Algorithm::Auto,
             self.index,

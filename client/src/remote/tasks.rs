@@ -2,19 +2,18 @@
 
 use hanoi_proto::v1;
 use hanoi_puzzle::tasks::{Task, TaskRequest};
-use tonic::Streaming;
 
-use super::calls::{LONG_SILENCE, with_first};
-use super::connect::{Client, Remote};
 use super::error::{Error, Result};
-use super::retry::{Effort, is_broken_link, within};
+use super::replies::Replies;
+use super::retry::CallKind;
+use super::servers::{Client, Remote};
 
 /// The tasks of a request, in batches. It resumes by itself if the connection breaks.
 pub struct TaskStream {
     remote: Remote,
     /// Its `skip` follows what has been had.
     request: v1::GenerateTasksRequest,
-    stream: Option<Streaming<v1::GenerateTasksResponse>>,
+    stream: Option<Replies<v1::GenerateTasksResponse>>,
     is_done: bool,
 }
 
@@ -30,13 +29,10 @@ impl TaskStream {
             return Ok(None);
         }
         let batch = match &mut self.stream {
-            None => self.open(Effort::Read).await?,
-            Some(stream) => match within(LONG_SILENCE, stream.message()).await {
-                Ok(Some(batch)) => batch,
-                Err(status) if !is_broken_link(&status) => {
-                    return Err(self.remote.explain(&status));
-                }
-                Ok(None) | Err(_) => self.open(Effort::Resume).await?,
+            None => self.open(CallKind::Read).await?,
+            Some(stream) => match stream.next().await? {
+                Some(batch) => batch,
+                None => self.open(CallKind::Resume).await?,
             },
         };
         self.request.skip += batch.tasks.len() as u64;
@@ -50,13 +46,10 @@ impl TaskStream {
             .ok_or_else(Error::bad_reply)
     }
 
-    async fn open(&mut self, effort: Effort) -> Result<v1::GenerateTasksResponse> {
+    async fn open(&mut self, kind: CallKind) -> Result<v1::GenerateTasksResponse> {
         let request = &self.request;
-        let call = async |mut client: Client| {
-            with_first(client.generate_tasks(request.clone()).await?).await
-        };
-        let opened = self.remote.persist(effort, LONG_SILENCE, call).await;
-        let (first, stream) = opened.map_err(|status| self.remote.explain(&status))?;
+        let call = async |mut client: Client| client.generate_tasks(request.clone()).await;
+        let (first, stream) = Replies::open(&self.remote, kind, call).await?;
         self.stream = Some(stream);
         Ok(first)
     }

@@ -1,13 +1,12 @@
 //! A watch that outlives its connection.
 
 use hanoi_proto::v1;
-use tonic::Streaming;
 
-use super::Snapshot;
-use super::calls::with_first;
-use super::connect::{Client, Remote};
 use super::error::Result;
-use super::retry::{Effort, is_broken_link};
+use super::replies::Replies;
+use super::retry::CallKind;
+use super::servers::{Client, Remote};
+use super::snapshot::Snapshot;
 
 /// One revision of a session.
 #[derive(Clone, Debug)]
@@ -38,8 +37,7 @@ pub struct Watcher {
     remote: Remote,
     /// Its `after_revision` follows what has been seen.
     request: v1::WatchSessionRequest,
-    stream: Option<Streaming<v1::WatchSessionResponse>>,
-    effort: Effort,
+    stream: Option<Replies<v1::WatchSessionResponse>>,
 }
 
 impl Watcher {
@@ -47,20 +45,16 @@ impl Watcher {
     pub fn new(remote: Remote, id: &str, after_revision: Option<u64>) -> Self {
         let request =
             v1::WatchSessionRequest { session_id: id.into(), after_revision, resuming: false };
-        Self { remote, request, stream: None, effort: Effort::Read }
+        Self { remote, request, stream: None }
     }
 
     /// Waits for the next update.
     pub async fn next(&mut self) -> Result<Update> {
         let message = match &mut self.stream {
             None => self.open().await?,
-            // A game may rest for ever, so only the connection's pings can find a dead server.
-            Some(stream) => match stream.message().await {
-                Ok(Some(message)) => message,
-                Err(status) if !is_broken_link(&status) => {
-                    return Err(self.remote.explain(&status));
-                }
-                Ok(None) | Err(_) => {
+            Some(stream) => match stream.next().await? {
+                Some(message) => message,
+                None => {
                     self.stream = None;
                     return Ok(Update::Lost);
                 }
@@ -80,11 +74,10 @@ impl Watcher {
 
     async fn open(&mut self) -> Result<v1::WatchSessionResponse> {
         let request = &self.request;
-        let call = async |mut client: Client| {
-            with_first(client.watch_session(request.clone()).await?).await
-        };
-        let (first, stream) = self.remote.call(self.effort, call).await?;
-        (self.stream, self.effort) = (Some(stream), Effort::Resume);
+        let kind = if request.resuming { CallKind::Resume } else { CallKind::Read };
+        let call = async |mut client: Client| client.watch_session(request.clone()).await;
+        let (first, stream) = Replies::open(&self.remote, kind, call).await?;
+        (self.stream, self.request.resuming) = (Some(stream), true);
         Ok(first)
     }
 }

@@ -1,0 +1,99 @@
+//! The connection to one server, and telling a slow server from a frozen one.
+
+use std::io;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use hyper_util::client::legacy::connect::HttpConnector;
+use hyper_util::rt::TokioIo;
+use tokio::time::{sleep, timeout};
+use tokio_util::io::InspectReader;
+use tonic::Status;
+use tonic::transport::{Channel, Endpoint};
+use tonic_health::pb::HealthCheckRequest;
+use tonic_health::pb::health_client::HealthClient;
+use tower::ServiceExt;
+
+/// When a server that says nothing counts as gone.
+#[derive(Clone, Copy)]
+pub(super) struct SilenceLimit {
+    /// After this long it is asked for its health, which any living server answers at once.
+    pub ask_after: Duration,
+    /// How long it may then go on saying nothing.
+    pub answer_within: Duration,
+}
+
+/// Made at the first call, and made again whenever it breaks.
+pub(super) struct Connection {
+    endpoint: Endpoint,
+    channel: Mutex<Channel>,
+    /// Any byte is a sign of life. During an upload, the server's flow control sends some.
+    bytes_heard: Arc<AtomicU64>,
+}
+
+impl Connection {
+    pub fn new(endpoint: Endpoint) -> Self {
+        let bytes_heard = Arc::default();
+        Self { channel: Mutex::new(connect(&endpoint, &bytes_heard)), endpoint, bytes_heard }
+    }
+
+    pub fn address(&self) -> &str {
+        self.endpoint.uri().authority().map_or("", |authority| authority.as_str())
+    }
+
+    pub fn channel(&self) -> Channel {
+        self.channel.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Waits for `reply` for as long as the server shows signs of life.
+    pub async fn while_alive<T>(
+        &self,
+        limit: SilenceLimit,
+        reply: impl Future<Output = Result<T, Status>>,
+    ) -> Result<T, Status> {
+        tokio::select! {
+            biased;
+            reply = reply => reply,
+            () = self.falls_silent(limit) => {
+                // A connection whose other end has vanished would not break for many minutes.
+                *self.channel.lock().unwrap_or_else(PoisonError::into_inner) =
+                    connect(&self.endpoint, &self.bytes_heard);
+                let seconds = (limit.ask_after + limit.answer_within).as_secs();
+                let silent = io::Error::new(io::ErrorKind::TimedOut, format!("it said nothing for {seconds} seconds"));
+                let mut status = Status::unavailable("");
+                status.set_source(Arc::new(silent));
+                Err(status)
+            }
+        }
+    }
+
+    async fn falls_silent(&self, limit: SilenceLimit) {
+        loop {
+            let heard = self.bytes_heard.load(Relaxed);
+            let is_silent = || self.bytes_heard.load(Relaxed) == heard;
+            sleep(limit.ask_after).await;
+            if is_silent() {
+                let mut health = HealthClient::new(self.channel());
+                let asked = Box::pin(health.check(HealthCheckRequest::default()));
+                if timeout(limit.answer_within, asked).await.is_err() && is_silent() {
+                    return;
+                }
+            }
+        }
+    }
+}
+
+fn connect(endpoint: &Endpoint, bytes_heard: &Arc<AtomicU64>) -> Channel {
+    let mut tcp = HttpConnector::new();
+    tcp.enforce_http(false);
+    tcp.set_nodelay(true);
+    let bytes_heard = Arc::clone(bytes_heard);
+    endpoint.connect_with_connector_lazy(tcp.map_response(move |socket: TokioIo<_>| {
+        let count = move |bytes: &[u8]| {
+            bytes_heard.fetch_add(bytes.len() as u64, Relaxed);
+        };
+        TokioIo::new(InspectReader::new(socket.into_inner(), count))
+    }))
+}
