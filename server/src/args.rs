@@ -10,11 +10,11 @@ use clap::builder::BoolishValueParser;
 use clap::{Parser, Subcommand, value_parser};
 use directories::ProjectDirs;
 use hanoi_proto::transport;
-use hanoi_server::{Config, Limits, Tokens};
+use hanoi_server::{Config, DatabaseUrl, Limits, Tokens};
 use tonic::transport::Identity;
 
 /// The Tower of Hanoi referee: keeps sessions, solves puzzles and judges moves, over gRPC.
-#[derive(Debug, Parser)]
+#[derive(Parser)]
 #[command(
     version,
     after_help = "Examples:
@@ -32,6 +32,15 @@ pub struct Args {
     /// The folder of the data file [default: the platform's data folder]
     #[arg(long, global = true, env = "HANOI_DATA_DIR", value_name = "DIR")]
     data_dir: Option<PathBuf>,
+    /// Keep sessions in PostgreSQL, which several servers can share: postgres://USER:PASSWORD@HOST/NAME
+    #[arg(
+        long,
+        global = true,
+        env = "HANOI_DATABASE_URL",
+        hide_env_values = true,
+        value_name = "URL"
+    )]
+    database_url: Option<String>,
     /// Keep sessions only until the server stops
     #[arg(long, env = "HANOI_IN_MEMORY", value_parser = BoolishValueParser::new())]
     in_memory: bool,
@@ -88,11 +97,18 @@ pub enum Command {
         /// The file to write, or to replace
         file: PathBuf,
     },
-    /// Check a backup, and put it in a data folder that has no sessions and no server
+    /// Check a backup, and put it in a data folder or a database that has no sessions and no server
     Restore {
         /// The backup
         file: PathBuf,
     },
+}
+
+/// Where sessions are kept.
+pub enum Storage {
+    Memory,
+    Folder(PathBuf),
+    Database(DatabaseUrl),
 }
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
@@ -110,7 +126,11 @@ impl Args {
         );
 
         let mut config = Config::default();
-        config.data_dir = self.data_dir()?;
+        match self.storage()? {
+            Storage::Memory => {}
+            Storage::Folder(dir) => config.data_dir = Some(dir),
+            Storage::Database(url) => config.database_url = Some(url),
+        }
         config.session_ttl = self.session_ttl;
         ensure!(
             self.session_ttl != Some(Duration::ZERO),
@@ -139,19 +159,29 @@ impl Args {
         Ok(Some(Identity::from_pem(read_pem(cert)?, read_pem(key)?)))
     }
 
-    pub fn data_dir(&self) -> anyhow::Result<Option<PathBuf>> {
-        match (&self.data_dir, self.in_memory) {
-            (Some(_), true) => {
-                bail!("give either --data-dir (HANOI_DATA_DIR) or --in-memory, not both")
-            }
-            (None, true) => Ok(None),
-            (Some(dir), false) => Ok(Some(dir.clone())),
-            (None, false) => {
+    pub fn storage(&self) -> anyhow::Result<Storage> {
+        Ok(match (&self.data_dir, &self.database_url, self.in_memory) {
+            (None, None, true) => Storage::Memory,
+            (Some(dir), None, false) => Storage::Folder(dir.clone()),
+            (None, None, false) => {
                 let dirs = ProjectDirs::from("", "", "hanoi")
                     .context("there is no home folder; pass --data-dir")?;
-                Ok(Some(dirs.data_local_dir().to_owned()))
+                Storage::Folder(dirs.data_local_dir().to_owned())
             }
-        }
+            // clap would show a value that it cannot parse, password and all.
+            (None, Some(url), false) => {
+                let url: DatabaseUrl = url.parse()?;
+                if url.is_unverified() {
+                    tracing::warn!(
+                        "sslmode=require takes any certificate; sslmode=verify-full checks it"
+                    );
+                }
+                Storage::Database(url)
+            }
+            _ => bail!(
+                "give only one of --data-dir (HANOI_DATA_DIR), --database-url (HANOI_DATABASE_URL) and --in-memory"
+            ),
+        })
     }
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use tonic::transport::Identity;
 
+use crate::store::postgres::DatabaseUrl;
 use crate::tokens::Tokens;
 
 /// How to run a server. The default keeps nothing on disk, and lets anyone in.
@@ -13,6 +14,8 @@ use crate::tokens::Tokens;
 pub struct Config {
     /// The folder of the data file. With none, sessions end with the process.
     pub data_dir: Option<PathBuf>,
+    /// Keeps sessions in PostgreSQL, in place of `data_dir`.
+    pub database_url: Option<DatabaseUrl>,
     /// A session that is not written to for this long is deleted.
     pub session_ttl: Option<Duration>,
     /// Who may call. With none, anyone may do anything.

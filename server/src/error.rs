@@ -67,6 +67,8 @@ pub enum Error {
     StorageFailed(String),
     #[error("the server is busy, because {0}; try again")]
     Busy(&'static str),
+    #[error("the server cannot reach its database; try again")]
+    DatabaseUnavailable,
     #[error("the deadline of the call has passed")]
     DeadlineExceeded,
     #[error("the server is stopping")]
@@ -133,6 +135,7 @@ impl From<Error> for Status {
             E::StorageFull => (C::ResourceExhausted, R::StorageFull),
             E::StorageFailed(_) => (C::Internal, R::StorageFailed),
             E::Busy(_) => (C::Unavailable, R::ServerBusy),
+            E::DatabaseUnavailable => (C::Unavailable, R::DatabaseUnavailable),
             E::DeadlineExceeded => (C::DeadlineExceeded, R::DeadlineExceeded),
             E::ShuttingDown => (C::Unavailable, R::ShuttingDown),
             E::Internal => (C::Internal, R::Internal),

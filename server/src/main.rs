@@ -8,15 +8,15 @@ use std::io::{self, IsTerminal, Write};
 use std::net::SocketAddr;
 use std::process::ExitCode;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, bail};
 use clap::{CommandFactory, FromArgMatches};
 use futures_util::StreamExt;
 use hanoi_puzzle::text::counted;
-use hanoi_server::{Reloader, Server};
+use hanoi_server::{Reloader, Server, backup, backup_database, restore, restore_database};
 use tokio::net::TcpSocket;
 use tracing_subscriber::EnvFilter;
 
-use crate::args::{Args, Command};
+use crate::args::{Args, Command, Storage};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -65,13 +65,23 @@ fn main() -> ExitCode {
 }
 
 fn copy_sessions(command: &Command, args: &Args) -> anyhow::Result<()> {
-    let dir = args.data_dir()?.context("--in-memory keeps no file; pass --data-dir")?;
-    let (done, sessions, place) = match command {
-        Command::Backup { file } => ("saved", hanoi_server::backup(&dir, file)?, file),
-        Command::Restore { file } => ("restored", hanoi_server::restore(&dir, file)?, &dir),
+    use Command::{Backup, Restore};
+    let (done, sessions, place) = match (command, args.storage()?) {
+        (_, Storage::Memory) => bail!("--in-memory keeps no file; pass --data-dir"),
+        (Backup { file }, Storage::Folder(dir)) => {
+            ("saved", backup(&dir, file)?, file.display().to_string())
+        }
+        (Backup { file }, Storage::Database(url)) => {
+            ("saved", backup_database(&url, file)?, file.display().to_string())
+        }
+        (Restore { file }, Storage::Folder(dir)) => {
+            ("restored", restore(&dir, file)?, dir.display().to_string())
+        }
+        (Restore { file }, Storage::Database(url)) => {
+            ("restored", restore_database(&url, file)?, url.to_string())
+        }
     };
-    let _ =
-        writeln!(io::stdout(), "{done} {} to {}", counted(sessions, "session"), place.display());
+    let _ = writeln!(io::stdout(), "{done} {} to {place}", counted(sessions, "session"));
     Ok(())
 }
 

@@ -25,6 +25,7 @@ use crate::gate::{Gate, Guards, MESSAGE_BYTES};
 use crate::listener::{self, GREETING_TIMEOUT};
 use crate::service::{Referee, Streams};
 use crate::sessions::{Registry, Sessions};
+use crate::store::postgres::{DatabaseError, Postgres};
 use crate::store::sqlite::{OpenError, Sqlite};
 use crate::tokens::Tokens;
 use crate::workers::Workers;
@@ -47,6 +48,9 @@ pub enum StartError {
     /// The certificate or the key is not usable.
     #[error("the TLS certificate and key must be a matching pair, in PEM")]
     Tls(#[source] tonic::transport::Error),
+    /// PostgreSQL cannot be used.
+    #[error(transparent)]
+    Database(#[from] DatabaseError),
 }
 
 /// A server that has loaded its sessions, and is ready to listen.
@@ -81,20 +85,29 @@ impl Reloader {
 }
 
 impl Server {
-    /// Checks the configuration and loads the sessions. This blocks while it reads the data file.
+    /// Checks the configuration and loads the sessions. This blocks while it opens the store.
     pub fn open(config: Config) -> Result<Self, StartError> {
-        let Config { data_dir, session_ttl, tokens, tls, measure_calls, limits } = config;
+        let Config { data_dir, database_url, session_ttl, tokens, tls, measure_calls, limits } =
+            config;
         let builder = transport::tuned_server(limits.streams.saturating_add(CALLS_BESIDE_STREAMS));
         let (access, workers) = (Arc::new(Access::new(tokens)), Workers::new());
         let reloader =
             Reloader { access: Arc::clone(&access), builder: watch::Sender::new(builder) };
         tls.map(|identity| reloader.set_certificate(identity)).transpose()?;
 
-        let registry = Registry::default();
-        let store = Sqlite::open(data_dir.as_deref(), limits.sessions, |stored| {
-            drop(registry.add(stored))
-        })?;
-        let sessions = Sessions::new(registry, Arc::new(store), workers.clone(), limits.sessions);
+        let sessions = match &database_url {
+            Some(url) => {
+                let database = Arc::new(Postgres::open(url, limits.sessions)?);
+                Sessions::in_database(database, workers.clone(), limits.sessions)
+            }
+            None => {
+                let registry = Registry::default();
+                let store = Sqlite::open(data_dir.as_deref(), limits.sessions, |stored| {
+                    drop(registry.add(stored))
+                })?;
+                Sessions::new(registry, Arc::new(store), workers.clone(), limits.sessions)
+            }
+        };
         let guards = Arc::new(Guards { access, uploads: Arc::default(), workers, measure_calls });
         Ok(Self { reloader, sessions: Arc::new(sessions), session_ttl, guards, limits })
     }
@@ -111,14 +124,15 @@ impl Server {
         shutdown: impl Future<Output = ()>,
     ) -> Result<(), BoxError> {
         let (stopping, health) = (CancellationToken::new(), HealthReporter::new());
-        set_health(&health, ServingStatus::Serving).await;
+        set_health(&health, true).await;
         let serving = self.serve(listener, self.routes(&health, &stopping)?, &stopping);
         let deadline = async {
             tokio::select! {
                 () = shutdown => tracing::info!("stopping"),
                 () = self.sessions.keep_cleaning_up(self.session_ttl) => {}
+                () = self.sessions.follow_database(|is_there| set_health(&health, is_there)) => {}
             }
-            set_health(&health, ServingStatus::NotServing).await;
+            set_health(&health, false).await;
             stopping.cancel();
             tokio::time::sleep(DRAIN).await;
         };
@@ -196,7 +210,8 @@ impl Server {
     }
 }
 
-async fn set_health(health: &HealthReporter, status: ServingStatus) {
+async fn set_health(health: &HealthReporter, is_serving: bool) {
+    let status = if is_serving { ServingStatus::Serving } else { ServingStatus::NotServing };
     for service in ["", hanoi_proto::v1::hanoi_service_server::SERVICE_NAME] {
         health.set_service_status(service, status).await;
     }

@@ -33,6 +33,17 @@ pub struct Counts {
     pub solutions: u64,
 }
 
+impl Counts {
+    /// Counts only grow.
+    pub fn latest(self, other: Self) -> Self {
+        Self {
+            refused: self.refused.max(other.refused),
+            hints: self.hints.max(other.hints),
+            solutions: self.solutions.max(other.solutions),
+        }
+    }
+}
+
 impl AddAssign for Counts {
     fn add_assign(&mut self, more: Self) {
         self.refused += more.refused;

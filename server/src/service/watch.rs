@@ -43,6 +43,7 @@ impl Referee {
                         let stored = sessions.revisions(&view.session, seen + 1, latest).await?;
                         stored.into_iter().map(Arc::new).collect()
                     }
+                    Update::Abandoned => Err(Error::DatabaseUnavailable)?,
                     Update::Ended(End::Deleted) => break v1::WatchEnd::Deleted,
                     Update::Ended(End::Expired) => break v1::WatchEnd::Expired,
                 };

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
-use crate::model::{Counts, End, Revision, Setup};
+use crate::model::{Counts, End, Head, Revision, Setup};
 use crate::store::{LogKey, State, StoredSession};
 
 /// How much of a watched session's log is kept at hand. A watcher further behind reads the store.
-const RECENT_REVISIONS: usize = 64;
+pub(super) const RECENT_REVISIONS: usize = 64;
 const RECENT_MOVES: usize = 16_384;
 
 /// While a handle to a deleted session exists, its log is kept.
@@ -27,8 +27,24 @@ pub struct Session {
 #[derive(Debug)]
 struct Live {
     state: State,
+    /// It has left the registry without ending, so nothing will tell it of changes.
+    is_abandoned: bool,
     /// There only while someone watches.
     feed: Option<Box<Feed>>,
+}
+
+impl Live {
+    /// Says whether `head` is newer. The caller has the last `at_hand` revisions up to it.
+    fn move_on_to(&mut self, head: Head, at_hand: u64) -> bool {
+        let ahead = head.revision.saturating_sub(self.state.head.revision);
+        if ahead > 0 {
+            self.state.head = head;
+        }
+        if let Some(feed) = self.feed.as_deref_mut().filter(|_| ahead > at_hand) {
+            feed.recent.clear();
+        }
+        ahead > 0
+    }
 }
 
 #[derive(Debug, Default)]
@@ -40,7 +56,7 @@ struct Feed {
 
 impl Session {
     pub fn new(StoredSession { key, setup, state }: StoredSession) -> Arc<Self> {
-        let live = Mutex::new(Live { state, feed: None });
+        let live = Mutex::new(Live { state, is_abandoned: false, feed: None });
         Arc::new(Self { key, setup, write_turn: Default::default(), live })
     }
 
@@ -48,10 +64,16 @@ impl Session {
         self.live.lock().state
     }
 
+    pub(super) fn is_watched(&self) -> bool {
+        self.live.lock().feed.is_some()
+    }
+
+    /// With several servers, a read may have brought this revision here first, or a later one.
     pub(super) fn advance(&self, revision: Arc<Revision>) {
         self.change(|live| {
-            live.state.head = revision.head;
-            if let Some(Feed { recent, .. }) = live.feed.as_deref_mut() {
+            if live.move_on_to(revision.head, 1)
+                && let Some(Feed { recent, .. }) = live.feed.as_deref_mut()
+            {
                 recent.push_back(revision);
                 let mut moves: usize = recent.iter().map(|kept| kept.played.len()).sum();
                 while recent.len() > RECENT_REVISIONS || recent.len() > 1 && moves > RECENT_MOVES {
@@ -59,6 +81,21 @@ impl Session {
                 }
             }
         });
+    }
+
+    /// Takes whatever is newer in `stored`.
+    pub(super) fn catch_up(&self, stored: State) {
+        if self.state() != stored {
+            self.change(|live| {
+                live.move_on_to(stored.head, 0);
+                live.state.end = live.state.end.or(stored.end);
+                live.state.counts = live.state.counts.latest(stored.counts);
+            });
+        }
+    }
+
+    pub(super) fn abandon(&self) {
+        self.change(|live| live.is_abandoned = true);
     }
 
     pub(super) fn end(&self, end: End) {
@@ -87,6 +124,8 @@ pub enum Update {
     /// The revisions up to this one, of which the first is no longer at hand.
     InStore(u64),
     Ended(End),
+    /// The watcher must start again.
+    Abandoned,
 }
 
 /// One watcher's hold on a session.
@@ -116,6 +155,9 @@ impl Subscription {
 
     fn look(&self, seen: u64) -> Option<Update> {
         let live = self.session.live.lock();
+        if live.is_abandoned {
+            return Some(Update::Abandoned);
+        }
         let latest = live.state.head.revision;
         let unseen = latest.saturating_sub(seen) as usize;
         if unseen == 0 {

@@ -1,6 +1,7 @@
 //! The sessions of a server: their live state, and carrying out reads and writes with the store.
 
 mod cleanup;
+mod following;
 mod live;
 mod log;
 mod reads;

@@ -6,16 +6,21 @@ use futures_util::future::try_join_all;
 use tokio::sync::RwLock;
 use tokio_util::task::TaskTracker;
 
-use super::live::Session;
+use super::live::{RECENT_REVISIONS, Session};
 use super::registry::Registry;
 use crate::error::Error;
 use crate::model::{Counts, Scope, SessionId};
+use crate::store::postgres::Postgres;
 use crate::store::{LogKey, State, Store};
 use crate::workers::Workers;
+
+const CACHED_SESSIONS: usize = 65_536;
 
 pub struct Sessions {
     pub(super) registry: Registry,
     pub(super) store: Arc<dyn Store>,
+    /// The same store, if other servers write to it too. The registry is then only a cache.
+    pub(super) database: Option<Arc<Postgres>>,
     pub(super) workers: Workers,
     pub(super) max_sessions: u32,
     /// The writes under way.
@@ -31,6 +36,7 @@ pub struct Loaded {
 }
 
 impl Sessions {
+    /// `registry` holds every session of `store`, to which no other server writes.
     pub fn new(
         registry: Registry,
         store: Arc<dyn Store>,
@@ -38,7 +44,13 @@ impl Sessions {
         max_sessions: u32,
     ) -> Self {
         let (writes, creating) = Default::default();
-        Self { registry, store, workers, max_sessions, writes, creating }
+        Self { registry, store, database: None, workers, max_sessions, writes, creating }
+    }
+
+    pub fn in_database(database: Arc<Postgres>, workers: Workers, max_sessions: u32) -> Self {
+        let alone =
+            Self::new(Registry::cache(CACHED_SESSIONS), database.clone(), workers, max_sessions);
+        Self { database: Some(database), ..alone }
     }
 
     pub async fn get(&self, id: SessionId) -> Result<Loaded, Error> {
@@ -48,7 +60,36 @@ impl Sessions {
 
     /// The latest state, which may be that the session has ended.
     pub async fn find(&self, id: SessionId) -> Result<Option<Loaded>, Error> {
-        Ok(self.registry.get(id).map(|session| Loaded { state: session.state(), session }))
+        let cached =
+            self.registry.get(id).map(|session| Loaded { state: session.state(), session });
+        let Some(database) = &self.database else { return Ok(cached) };
+        let stored = database.load(id).await?;
+        // What was cached had been committed before this read began, so only a database that has
+        // gone back, or has purged the session, can lack it.
+        if let Some(Loaded { session, state }) = cached
+            && !stored
+                .as_ref()
+                .is_some_and(|stored| stored.key == session.key && stored.state.follows(&state))
+        {
+            self.registry.remove(&session);
+            session.abandon();
+        }
+        let Some(stored) = stored else { return Ok(None) };
+        let (state, session) = (stored.state, self.registry.add(stored));
+        self.fetch_for_watchers(&session, state.head.revision).await?;
+        session.catch_up(state);
+        Ok(Some(Loaded { session, state }))
+    }
+
+    /// Reads once what each watcher would otherwise read for itself.
+    async fn fetch_for_watchers(&self, session: &Session, latest: u64) -> Result<(), Error> {
+        let next = session.state().head.revision + 1;
+        if (next..next + RECENT_REVISIONS as u64).contains(&latest) && session.is_watched() {
+            for revision in self.store.read_log(session.key, next, latest).await? {
+                session.advance(Arc::new(revision));
+            }
+        }
+        Ok(())
     }
 
     /// A write checks its session's state when it commits, so it may start from an old one.
@@ -65,7 +106,7 @@ impl Sessions {
     /// For an id that came from the store, whose creation may still be on its way to the registry.
     pub(super) async fn find_stored(&self, id: SessionId) -> Result<Option<Loaded>, Error> {
         let mut found = self.find(id).await?;
-        if found.is_none() {
+        if found.is_none() && self.database.is_none() {
             drop(self.creating.write().await);
             found = self.find(id).await?;
         }

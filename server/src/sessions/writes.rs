@@ -168,7 +168,10 @@ impl Sessions {
             }
             Effect::Remove { .. } => {
                 session.end(end);
-                self.registry.remove(write.session);
+                // In a cache it stays, so that its log is kept for the streams that hold it.
+                if self.database.is_none() {
+                    self.registry.remove(session);
+                }
                 return Ok(Some(Answer::GONE));
             }
             Effect::Refuse => 0,

@@ -4,13 +4,20 @@ use std::sync::Arc;
 
 use hanoi_puzzle::{Move, Position, Rules, Spec};
 
-use super::interface::{Receipt, State, StoredSession};
-use crate::model::{Counts, Head, MoveBytes, Revision, SessionId, Setup, Standing};
+use super::interface::{LogKey, Receipt, State, StoredSession};
+use crate::error::Error;
+use crate::model::{Counts, Head, MoveBytes, Request, Revision, SessionId, Setup, Standing};
 
 /// The column that holds a value that no release writes.
 #[derive(Debug, thiserror::Error)]
 #[error("the column {0} holds a value that no release writes")]
 pub struct BadColumn(pub &'static str);
+
+impl From<BadColumn> for Error {
+    fn from(bad: BadColumn) -> Self {
+        Self::damaged(bad)
+    }
+}
 
 type Result<T> = std::result::Result<T, BadColumn>;
 
@@ -23,6 +30,10 @@ pub trait Columns {
 
     fn number(&self, column: &'static str) -> Result<u64> {
         self.integer(column).and_then(|number| number.try_into().ok()).ok_or(BadColumn(column))
+    }
+
+    fn key(&self, column: &'static str) -> Result<LogKey> {
+        self.integer(column).ok_or(BadColumn(column))
     }
 
     fn text(&self, column: &'static str) -> Result<&str> {
@@ -74,13 +85,16 @@ pub fn session(row: &impl Columns) -> Result<StoredSession> {
     if (position.pegs(), position.disks()) != (puzzle.pegs(), puzzle.disks()) {
         return Err(BadColumn("position"));
     }
-    let counts = Counts {
+    let state = State { head, counts: counts(row)?, end: None };
+    Ok(StoredSession { key: row.key("key")?, setup, state })
+}
+
+pub fn counts(row: &impl Columns) -> Result<Counts> {
+    Ok(Counts {
         refused: row.number("refused")?,
         hints: row.number("hints")?,
         solutions: row.number("solutions")?,
-    };
-    let key = row.integer("key").ok_or(BadColumn("key"))?;
-    Ok(StoredSession { key, setup, state: State { head, counts, end: None } })
+    })
 }
 
 fn head(row: &impl Columns) -> Result<Head> {
@@ -119,5 +133,15 @@ pub fn receipt(row: &impl Columns) -> Result<Receipt> {
         session: SessionId(row.number("session")?),
         revision: row.number("revision")?,
         refused: row.number("refused")? != 0,
+    })
+}
+
+/// The request that a receipt is for.
+pub fn request(row: &impl Columns) -> Result<Request> {
+    Ok(Request {
+        id: row.text("request_id")?.into(),
+        by: row.name("author")?,
+        target: Some(SessionId(row.number("target")?)).filter(|id| id.0 != 0),
+        fingerprint: receipt(row)?.fingerprint,
     })
 }

@@ -26,6 +26,14 @@ pub struct State {
     pub end: Option<End>,
 }
 
+impl State {
+    /// Whether this can be `earlier`, or have come from it.
+    pub fn follows(&self, earlier: &Self) -> bool {
+        let is_same_log = self.head == earlier.head || self.head.revision > earlier.head.revision;
+        is_same_log && (earlier.end.is_none() || self.end == earlier.end)
+    }
+}
+
 pub struct StoredSession {
     pub key: LogKey,
     pub setup: Setup,
@@ -63,7 +71,6 @@ pub enum Effect {
     Append(Arc<Revision>),
     /// The log stays for as long as `readers` is held, so that streams can finish.
     Remove {
-        #[expect(dead_code, reason = "SQLite keeps no row of a session that has ended")]
         end: End,
         readers: Weak<dyn Any + Send + Sync>,
     },

@@ -3,6 +3,7 @@
 mod batcher;
 mod columns;
 mod interface;
+pub mod postgres;
 pub mod sqlite;
 
 pub use self::interface::{

@@ -27,16 +27,19 @@ pub enum BackupError {
     Unwritable(PathBuf, String),
 }
 
-fn unwritable<E: ToString>(path: &Path) -> impl Fn(E) -> BackupError {
+pub(super) fn unwritable<E: ToString>(path: &Path) -> impl Fn(E) -> BackupError {
     move |error| BackupError::Unwritable(path.to_owned(), error.to_string())
+}
+
+pub(super) fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
 /// Writes one consistent, synced copy of the data in `dir`, and says how many sessions it holds.
 ///
 /// A server may be using `dir`. A file at `target` is replaced only once the copy is whole.
 pub fn backup(dir: &Path, target: &Path) -> Result<u64, BackupError> {
-    let folder =
-        target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    let folder = folder_of(target);
     let is_own_name = target.file_name().is_some_and(|name| {
         [FILE_NAME, LOG_NAME, INDEX_NAME, LOCK_NAME].iter().any(|own| name == *own)
     });
@@ -81,7 +84,7 @@ pub fn restore(dir: &Path, source: &Path) -> Result<u64, BackupError> {
 }
 
 /// Opens a file that is there, and will leave its log as it is.
-fn open(path: &Path) -> Result<Connection, BackupError> {
+pub(super) fn open(path: &Path) -> Result<Connection, BackupError> {
     if !path.is_file() {
         return Err(BackupError::Missing(path.to_owned()));
     }
@@ -93,7 +96,7 @@ fn open(path: &Path) -> Result<Connection, BackupError> {
 }
 
 /// A checked copy of `source` under a temporary name in `folder`, and its number of sessions.
-fn snapshot(source: &Path, folder: &Path) -> Result<(NamedTempFile, u64), BackupError> {
+pub(super) fn snapshot(source: &Path, folder: &Path) -> Result<(NamedTempFile, u64), BackupError> {
     let db = open(source)?;
     let version = file::format(&db, source)?;
     if version == 0 {
@@ -120,7 +123,11 @@ fn snapshot(source: &Path, folder: &Path) -> Result<(NamedTempFile, u64), Backup
     Ok((copy, sessions))
 }
 
-fn put_in_place(copy: NamedTempFile, target: &Path, folder: &Path) -> Result<(), BackupError> {
+pub(super) fn put_in_place(
+    copy: NamedTempFile,
+    target: &Path,
+    folder: &Path,
+) -> Result<(), BackupError> {
     copy.as_file().sync_all().map_err(unwritable(target))?;
     copy.persist(target).map_err(|failed| failed.error).map_err(unwritable(target))?;
     file::sync_folder(folder).map_err(unwritable(folder))

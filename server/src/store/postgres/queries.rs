@@ -1,0 +1,111 @@
+//! The statements that look something up.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use super::pool::Pool;
+use super::rows::{self, blob, number, numbers};
+use crate::error::Error;
+use crate::model::{Request, Revision, Scope, SessionId};
+use crate::store::batcher::Answers;
+use crate::store::columns::{self, Columns, name_text};
+use crate::store::interface::{
+    IDLE_BATCH, Idle, LogKey, READ_MOVES, READ_REVISIONS, Receipt, StoredSession,
+};
+
+pub const SESSIONS: &str = "
+    SELECT key, id, rules, allow_reverse, start, start_last_move, goal, label, owner, shared, created_at,
+           revision, position, last_move, moves, top, logged, written_at, refused, hints, solutions, ended
+    FROM hanoi_sessions";
+
+pub async fn load(pool: &Pool, ids: &[SessionId]) -> Answers<Option<StoredSession>> {
+    let sql = format!("{SESSIONS} WHERE id = ANY ($1) AND (ended = 0 OR kept_until > hanoi_now())");
+    let found = pool.query(&sql, &[numbers(ids, |id| id.0)]).await?;
+    let by_id: HashMap<_, _> = found.iter().map(|row| (row.number("id").ok(), row)).collect();
+    Ok(ids
+        .iter()
+        .map(|id| Ok(by_id.get(&Some(id.0)).copied().map(rows::session).transpose()?))
+        .collect())
+}
+
+pub async fn list(
+    pool: &Pool,
+    scope: Scope,
+    after: LogKey,
+    count: u32,
+) -> Result<Vec<(LogKey, SessionId)>, Error> {
+    let page = |of| {
+        format!(
+            "(SELECT key, id FROM hanoi_sessions WHERE {of} AND ended = 0 AND key > $1 ORDER BY key LIMIT $2)"
+        )
+    };
+    let (sql, owner) = match scope {
+        Scope::All => (page("true"), String::new()),
+        Scope::OwnedBy(owner) => (page("owner = $3"), owner),
+        Scope::OwnedByOrShared(owner) => (
+            format!("{} UNION {} ORDER BY key LIMIT $2", page("owner = $3"), page("shared")),
+            owner,
+        ),
+    };
+    let found = pool.query(&sql, &[number(after), number(count), blob(owner)]).await?;
+    found.iter().map(|row| Ok((row.key("key")?, SessionId(row.number("id")?)))).collect()
+}
+
+pub async fn read_log(
+    pool: &Pool,
+    key: LogKey,
+    first: u64,
+    last: u64,
+) -> Result<Vec<Revision>, Error> {
+    let (order, near) = match first <= last {
+        true => ("ASC", first..=last.min(first + READ_REVISIONS - 1)),
+        false => ("DESC", last.max(first.saturating_sub(READ_REVISIONS - 1))..=first),
+    };
+    let sql = format!(
+        "SELECT * FROM (
+             SELECT *, sum(length(played)) OVER (ORDER BY revision {order}) - length(played) AS bytes_before
+             FROM hanoi_revisions WHERE session = $1 AND revision BETWEEN $2 AND $3) AS near
+         WHERE bytes_before < $4 ORDER BY revision {order}"
+    );
+    let parameters =
+        [number(key), number(*near.start()), number(*near.end()), number(2 * READ_MOVES)];
+    pool.query(&sql, &parameters).await?.iter().map(|row| Ok(columns::revision(row)?)).collect()
+}
+
+pub async fn last_play_below(pool: &Pool, key: LogKey, top: u64, moves: u64) -> Result<u64, Error> {
+    let sql = "SELECT revision FROM hanoi_revisions
+               WHERE session = $1 AND revision <= $2 AND undone = 0 AND moves - length(played) / 2 < $3
+               ORDER BY revision DESC LIMIT 1";
+    let found = pool.query(sql, &[number(key), number(top), number(moves)]).await?;
+    let row = found
+        .first()
+        .ok_or_else(|| Error::damaged(format_args!("move {moves} is not in the log")))?;
+    Ok(row.number("revision")?)
+}
+
+/// A commit whose wait for the standby was cut short is visible, and not yet safe. Rewriting its
+/// receipt makes this statement wait for the standby in its place.
+pub async fn receipt(pool: &Pool, request: &Request) -> Result<Option<Receipt>, Error> {
+    let sql = "UPDATE hanoi_receipts SET refused = refused WHERE request_id = $1 AND author = $2 AND target = $3
+               RETURNING fingerprint, session, revision, refused, hanoi_commit_synced()";
+    let target = number(request.target.map_or(0, |id| id.0));
+    let found = pool
+        .query(sql, &[blob(&*request.id), blob(name_text(request.by.as_ref())), target])
+        .await?;
+    Ok(found.first().map(columns::receipt).transpose()?)
+}
+
+pub async fn idle(pool: &Pool, ttl: Duration) -> Result<Idle, Error> {
+    let sql = "
+        UPDATE hanoi_sessions SET idle_since = touched_at WHERE key = ANY (ARRAY(
+            SELECT key FROM hanoi_sessions WHERE ended = 0 AND idle_since <= hanoi_now() - $1
+            ORDER BY idle_since LIMIT $2 FOR UPDATE SKIP LOCKED))
+        RETURNING id, revision, touched_at <= hanoi_now() - $1 AS is_idle, hanoi_commit_unsynced()";
+    let found = pool.query(sql, &[number(ttl.as_millis()), number(IDLE_BATCH)]).await?;
+    let idle = found.iter().filter(|row| row.integer("is_idle") == Some(1));
+    let sessions = idle.map(|row| Ok((SessionId(row.number("id")?), row.number("revision")?)));
+    Ok(Idle {
+        sessions: sessions.collect::<Result<_, Error>>()?,
+        has_more: found.len() == IDLE_BATCH,
+    })
+}

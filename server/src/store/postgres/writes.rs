@@ -1,0 +1,122 @@
+//! The statements that write for many callers at once. Their text is in `sql/`.
+
+use std::collections::{HashMap, HashSet};
+use std::time::{Duration, Instant};
+
+use super::pool::Pool;
+use super::rows::{Parameter, blobs, end_number, number, numbers, texts};
+use crate::error::Error;
+use crate::model::{Counts, Request, Revision, Setup};
+use crate::store::batcher::Answers;
+use crate::store::columns::{self, Columns, last_move_bytes, name_text};
+use crate::store::interface::{Change, Changed, Created, Effect, LogKey};
+use crate::telemetry;
+
+/// How long a session that has ended can still be streamed, unless a server asks for more.
+pub const ENDED_KEPT: Duration = Duration::from_secs(5 * 60);
+
+/// A write with no request has an empty id.
+fn request_columns<'a, T>(
+    rows: &'a [T],
+    request: impl Fn(&'a T) -> Option<&'a Request>,
+) -> [Parameter; 3] {
+    [
+        blobs(rows, |row| request(row).map_or("", |request| &request.id)),
+        blobs(rows, |row| name_text(request(row).and_then(|request| request.by.as_ref()))),
+        blobs(rows, |row| request(row).map(|request| request.fingerprint).unwrap_or_default()),
+    ]
+}
+
+pub async fn create(
+    pool: &Pool,
+    rows: &[(Setup, Option<Request>)],
+    max_sessions: u32,
+) -> Answers<Created> {
+    let mut parameters = vec![
+        numbers(rows, |(setup, _)| setup.id.0),
+        texts(rows, |(setup, _)| setup.puzzle.rules().name().to_owned()),
+        numbers(rows, |(setup, _)| setup.puzzle.allow_reverse()),
+        texts(rows, |(setup, _)| setup.puzzle.start().to_string()),
+        blobs(rows, |(setup, _)| last_move_bytes(setup.puzzle.start_state().last_move)),
+        texts(rows, |(setup, _)| setup.puzzle.goal().to_string()),
+        blobs(rows, |(setup, _)| &*setup.label),
+        blobs(rows, |(setup, _)| name_text(setup.owner.as_ref())),
+        numbers(rows, |(setup, _)| setup.shared),
+        numbers(rows, |(setup, _)| setup.created_at),
+    ];
+    parameters.extend(request_columns(rows, |(_, request)| request.as_ref()));
+    parameters.push(number(max_sessions));
+
+    let started = Instant::now();
+    let found = pool.query(include_str!("sql/create.sql"), &parameters).await?;
+    telemetry::commit(started.elapsed());
+    let outcome = |row: &tokio_postgres::Row| match row.integer("key") {
+        Some(key) => Ok(Created::Done(key)),
+        None if row.number("is_full")? != 0 => Ok(Created::Full),
+        None => Ok(Created::Conflict),
+    };
+    Ok(found.iter().map(outcome).collect())
+}
+
+pub async fn change(pool: &Pool, changes: &[Change]) -> Answers<Changed> {
+    // A second change to one session is left out, and so is found stale.
+    let mut keys = HashSet::new();
+    let rows: Vec<&Change> = changes.iter().filter(|change| keys.insert(change.key)).collect();
+    let rows = &rows[..];
+    let end = |change: &Change| match change.effect {
+        Effect::Remove { end, .. } => Some(end),
+        Effect::Append(_) | Effect::Refuse => None,
+    };
+    let logged_number =
+        |value: fn(&Revision) -> u64| numbers(rows, |row| row.revision().map_or(0, value));
+    let logged_blob = |value: fn(&Revision) -> Vec<u8>| {
+        blobs(rows, |row| row.revision().map(value).unwrap_or_default())
+    };
+    let mut parameters = vec![
+        numbers(rows, |row| row.key),
+        numbers(rows, |row| row.id.0),
+        numbers(rows, |row| row.after.revision),
+        numbers(rows, |row| row.after.written_at),
+        numbers(rows, |row| end_number(end(row))),
+    ];
+    parameters.extend(request_columns(rows, |row| row.request.as_ref()));
+    parameters.extend([
+        texts(rows, |row| {
+            row.revision().map(|it| it.head.state.position.to_string()).unwrap_or_default()
+        }),
+        logged_blob(|it| last_move_bytes(it.head.state.last_move)),
+        logged_number(|it| it.head.standing.moves),
+        logged_number(|it| it.head.standing.top),
+        logged_number(|it| it.head.logged),
+        logged_number(|it| it.head.written_at),
+        logged_number(|it| it.beneath),
+        logged_number(|it| it.undone),
+        logged_blob(|it| name_text(it.by.as_ref()).into()),
+        logged_blob(|it| it.played.as_bytes().into()),
+        number(ENDED_KEPT.as_millis()),
+    ]);
+
+    let started = Instant::now();
+    let found = pool.query(include_str!("sql/change.sql"), &parameters).await?;
+    telemetry::commit(started.elapsed());
+    let mut current: HashMap<_, _> = found.iter().map(|row| (row.integer("key"), row)).collect();
+    let outcome = |change: &Change| -> Result<Changed, Error> {
+        Ok(match current.remove(&Some(change.key)) {
+            Some(row) if row.number("is_new")? != 0 => Changed::Done(Some(columns::counts(row)?)),
+            Some(_) => Changed::Repeated,
+            None => Changed::Stale,
+        })
+    };
+    Ok(changes.iter().map(outcome).collect())
+}
+
+pub async fn add_counts(pool: &Pool, rows: &[(LogKey, Counts)]) -> Answers<()> {
+    let parameters = [
+        numbers(rows, |(key, _)| *key),
+        numbers(rows, |(_, more)| more.refused),
+        numbers(rows, |(_, more)| more.hints),
+        numbers(rows, |(_, more)| more.solutions),
+    ];
+    pool.query(include_str!("sql/add_counts.sql"), &parameters).await?;
+    Ok(vec![Ok(()); rows.len()])
+}
