@@ -3,58 +3,15 @@
 use std::fs;
 
 use hanoi_proto::v1::{self, ErrorReason as R};
-use tempfile::TempDir;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
 use tonic::Code;
-use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint};
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_client::HealthClient;
 use tonic_reflection::pb::v1::server_reflection_client::ServerReflectionClient;
 
 use crate::harness::*;
-
-const OWNER: &str = "secret-of-the-owner";
-const OTHER: &str = "secret-of-the-other";
-const ADMIN: &str = "secret-of-the-admin";
-
-struct Class {
-    server: Server,
-    dir: TempDir,
-}
-
-fn files() -> TempDir {
-    let dir = tempfile::tempdir().unwrap();
-    let identity = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-    fs::write(dir.path().join("cert.pem"), identity.cert.pem()).unwrap();
-    fs::write(dir.path().join("key.pem"), identity.signing_key.serialize_pem()).unwrap();
-    fs::write(
-        dir.path().join("tokens"),
-        format!("owner {OWNER}\nother {OTHER}\nteacher {ADMIN} admin\n"),
-    )
-    .unwrap();
-    dir
-}
-
-impl Class {
-    fn start(flags: &[&str]) -> Self {
-        let dir = files();
-        let secured =
-            ["--in-memory", "--tokens", "tokens", "--tls-cert", "cert.pem", "--tls-key", "key.pem"];
-        let server = Server::spawn(
-            command(BINARY).current_dir(&dir).env("RUST_LOG", "trace").args(secured).args(flags),
-        );
-        Self { server, dir }
-    }
-
-    fn channel(&self) -> Channel {
-        let trusted = Certificate::from_pem(fs::read(self.dir.path().join("cert.pem")).unwrap());
-        let endpoint = Endpoint::from_shared(format!("https://{}", self.server.address)).unwrap();
-        endpoint.tls_config(ClientTlsConfig::new().ca_certificate(trusted)).unwrap().connect_lazy()
-    }
-
-    fn clients(&self) -> [Client; 3] {
-        [OWNER, OTHER, ADMIN].map(|secret| Client::new(self.channel(), Some(secret)))
-    }
-}
+use crate::secured::*;
 
 async fn create(client: &Client, label: &str, shared: bool) -> String {
     client
@@ -66,7 +23,7 @@ async fn create(client: &Client, label: &str, shared: bool) -> String {
 
 #[tokio::test]
 async fn every_call_but_health_needs_a_token_and_none_is_logged() {
-    let class = Class::start(&[]);
+    let class = Secured::start(&[]);
     let id = create(&class.clients()[0], "", true).await;
     for secret in [None, Some("secret-of-nobody"), Some("secret-of-the-owne")] {
         let client = Client::new(class.channel(), secret);
@@ -120,7 +77,7 @@ async fn every_call_but_health_needs_a_token_and_none_is_logged() {
 
 #[tokio::test]
 async fn anyone_may_look_but_only_the_owner_may_play_unless_shared() {
-    let class = Class::start(&[]);
+    let class = Secured::start(&[]);
     let [owner, other, admin] = class.clients();
     let (private, shared) = (create(&owner, "", false).await, create(&owner, "", true).await);
     owner.play(&private, "AC").await.unwrap();
@@ -147,7 +104,7 @@ async fn anyone_may_look_but_only_the_owner_may_play_unless_shared() {
 
 #[tokio::test]
 async fn a_list_shows_ones_own_and_the_shared_and_an_admin_anyones() {
-    let class = Class::start(&[]);
+    let class = Secured::start(&[]);
     let [owner, other, admin] = class.clients();
     for (client, label, shared) in
         [(&owner, "a", false), (&other, "b", true), (&other, "c", false), (&owner, "d", true)]
@@ -177,7 +134,7 @@ async fn a_list_shows_ones_own_and_the_shared_and_an_admin_anyones() {
 
 #[tokio::test]
 async fn one_names_request_id_does_not_fetch_anothers_session() {
-    let class = Class::start(&[]);
+    let class = Secured::start(&[]);
     let request = v1::CreateSessionRequest { request_id: "1".into(), ..Default::default() };
     for (client, name) in class.clients().iter().zip(["owner", "other", "teacher"]) {
         assert_eq!(client.try_create(request.clone()).await.unwrap().owner, name);
@@ -186,7 +143,7 @@ async fn one_names_request_id_does_not_fetch_anothers_session() {
 
 #[tokio::test]
 async fn streams_are_limited_for_each_name_and_connections_in_all() {
-    let class = Class::start(&["--max-streams-per-name", "1", "--max-connections", "2"]);
+    let class = Secured::start(&["--max-streams-per-name", "1", "--max-connections", "2"]);
     let [owner, other, admin] = class.clients();
     let id = create(&owner, "", false).await;
     let _held = (owner.watch(&id, None).await.unwrap(), other.watch(&id, None).await.unwrap());
@@ -196,12 +153,11 @@ async fn streams_are_limited_for_each_name_and_connections_in_all() {
 
 #[tokio::test]
 async fn sessions_from_before_there_were_tokens_can_still_be_played() {
-    let dir = files();
-    let server = Server::on_disk(dir.path(), &[]);
+    let (dir, store) = (files(), Store::new());
+    let server = Server::on(&store, &[]);
     let id = server.client().create(disks(3)).await;
     drop(server);
-    let server =
-        Server::on_disk(dir.path(), &["--tokens", dir.path().join("tokens").to_str().unwrap()]);
+    let server = Server::on(&store, &["--tokens", dir.path().join("tokens").to_str().unwrap()]);
     assert!(server.log().contains("tokens without TLS"));
     let client = Client::new(server.channel(), Some(OTHER));
     assert_eq!(client.play(&id, "AC").await.unwrap().accepted, 1);
@@ -217,4 +173,30 @@ fn an_unsafe_or_broken_setup_is_refused() {
     assert!(refused(&["--tokens", "absent"]).contains("cannot read absent"));
     assert!(refused(&["--tokens", "key.pem"]).contains("line 1 is not `NAME SECRET`"));
     assert!(refused(&["--tls-cert", "cert.pem", "--tls-key", "tokens"]).contains("matching pair"));
+}
+
+#[test]
+fn a_der_certificate_is_named_as_such() {
+    let dir = files();
+    let identity = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+    fs::write(dir.path().join("cert.pem"), identity.cert.der()).unwrap();
+    let flags = ["--in-memory", "--tls-cert", "cert.pem", "--tls-key", "key.pem"];
+    assert!(refusal(command(BINARY).current_dir(&dir).args(flags)).contains("cert.pem is in DER"));
+}
+
+#[tokio::test]
+async fn a_connection_that_never_finishes_its_handshake_loses_its_place() {
+    let class = Secured::start(&["--max-connections", "2"]);
+    let mut held = Vec::new();
+    // Nothing at all, and the start of a long TLS record.
+    for start in [&[][..], &[&[0x16, 3, 1, 1, 0][..], &[0; 40]].concat()] {
+        held.push(TcpStream::connect(&class.server.address).await.unwrap());
+        held.last_mut().unwrap().write_all(start).await.unwrap();
+    }
+    let list = async || class.clients()[0].list(Default::default()).await;
+    assert_fails(list().await, Code::ResourceExhausted, R::TooManyConnections);
+    for mut silent in held {
+        tokio::time::timeout(PATIENCE, silent.read_to_end(&mut Vec::new())).await.unwrap().unwrap();
+    }
+    eventually(async || list().await.ok()).await;
 }

@@ -13,7 +13,7 @@ fn text(text: &str) -> v1::CheckTextRequest {
 
 #[tokio::test]
 async fn text_is_read_and_judged() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let client = server.client();
 
     let verdict = check_text(&client, text("My moves\n[A B]\n[A B] [A C] [B C]")).await.unwrap();
@@ -46,7 +46,7 @@ async fn text_is_read_and_judged() {
 
 #[tokio::test]
 async fn the_options_and_the_whole_verdict_travel() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let client = server.client();
     let request = v1::CheckTextRequest {
         peg_names: ["Ra", "Ge", "Bl"].map(String::from).into(),
@@ -90,7 +90,7 @@ async fn the_options_and_the_whole_verdict_travel() {
 
 #[tokio::test]
 async fn text_past_four_mebibytes_gets_our_refusal() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let client = server.client();
     let padded = |bytes: usize| text(&format!("AB AC BC{}", " ".repeat(bytes - 8)));
     assert_eq!(check_text(&client, padded(4 << 20)).await.unwrap().outcome(), Outcome::Solved);
@@ -105,7 +105,7 @@ async fn text_past_four_mebibytes_gets_our_refusal() {
 
 #[tokio::test]
 async fn an_upload_is_judged_across_its_messages() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let client = server.client();
     let check = async |messages: Vec<v1::CheckMovesRequest>| {
         Ok::<_, Status>(

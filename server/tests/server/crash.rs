@@ -100,8 +100,8 @@ async fn watch_until_deleted(
 
 #[tokio::test(flavor = "multi_thread")]
 async fn fifty_kills_lose_nothing_and_repeat_nothing() {
-    let dir = tempfile::tempdir().unwrap();
-    let mut server = Server::on_disk(dir.path(), &[]);
+    let store = Store::new();
+    let mut server = Server::on(&store, &[]);
     let (announce, current) = watch::channel((server.client(), false));
     let (on_last, mut watchers_on_last) = tokio::sync::mpsc::channel(2 * SESSIONS);
     let mut games = Vec::new();
@@ -127,7 +127,7 @@ async fn fifty_kills_lose_nothing_and_repeat_nothing() {
         sleep(Duration::from_micros(random.random_range(0..40_000))).await;
 
         server.stop(Signal::KILL);
-        server = Server::on_disk(dir.path(), &[]);
+        server = Server::on(&store, &[]);
         announce.send((server.client(), kill == KILLS)).unwrap();
     }
 
@@ -157,8 +157,8 @@ async fn fifty_kills_lose_nothing_and_repeat_nothing() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn cancelled_calls_leave_memory_and_disk_agreeing() {
-    let dir = tempfile::tempdir().unwrap();
-    let server = Server::on_disk(dir.path(), &[]);
+    let store = Store::new();
+    let server = Server::on(&store, &[]);
     let mut callers = JoinSet::new();
     for seed in 0..8 {
         let client = server.client();
@@ -204,6 +204,6 @@ async fn cancelled_calls_leave_memory_and_disk_agreeing() {
     };
     let in_memory = everything(server.client()).await;
     server.stop(Signal::KILL);
-    let server = Server::on_disk(dir.path(), &[]);
+    let server = Server::on(&store, &[]);
     assert!(everything(server.client()).await == in_memory);
 }

@@ -14,6 +14,11 @@ use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
 use tonic::transport::{Channel, Endpoint};
 use tonic::{Code, Request, Status, Streaming};
+use tonic_health::pb::HealthCheckRequest;
+use tonic_health::pb::health_check_response::ServingStatus;
+use tonic_health::pb::health_client::HealthClient;
+
+pub use crate::store::Store;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_hanoi-server");
 /// Only stops a test that would otherwise hang.
@@ -23,6 +28,7 @@ pub struct Server {
     child: Child,
     pub address: String,
     log: NamedTempFile,
+    store: Option<Store>,
 }
 
 pub fn command(program: &str) -> Command {
@@ -32,8 +38,20 @@ pub fn command(program: &str) -> Command {
 }
 
 impl Server {
-    pub fn in_memory(flags: &[&str]) -> Self {
-        Self::spawn(command(BINARY).arg("--in-memory").args(flags))
+    /// With a store of its own, of the kind that this run tests.
+    pub fn start(flags: &[&str]) -> Self {
+        Self::with_own_store(command(BINARY).args(flags))
+    }
+
+    pub fn with_own_store(command: &mut Command) -> Self {
+        let store = Store::new();
+        let mut server = Self::spawn(command.args(store.flags()));
+        server.store = Some(store);
+        server
+    }
+
+    pub fn on(store: &Store, flags: &[&str]) -> Self {
+        Self::spawn(command(BINARY).args(store.flags()).args(flags))
     }
 
     pub fn on_disk(dir: &Path, flags: &[&str]) -> Self {
@@ -47,7 +65,7 @@ impl Server {
         let mut line = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
         let address = line.trim().strip_prefix("listening on ").unwrap_or_default().to_owned();
-        let server = Self { child, address, log };
+        let server = Self { child, address, log, store: None };
         assert!(!server.address.is_empty(), "{}", server.log());
         server
     }
@@ -64,8 +82,12 @@ impl Server {
         Client::new(self.channel(), None)
     }
 
-    pub fn stop(mut self, signal: Signal) -> ExitStatus {
+    pub fn signal(&self, signal: Signal) {
         kill_process(Pid::from_child(&self.child), signal).unwrap();
+    }
+
+    pub fn stop(mut self, signal: Signal) -> ExitStatus {
+        self.signal(signal);
         self.child.wait().unwrap()
     }
 }
@@ -308,4 +330,22 @@ pub async fn eventually<T>(mut attempt: impl AsyncFnMut() -> Option<T>) -> T {
         }
     };
     tokio::time::timeout(PATIENCE, wait).await.expect("it never happened")
+}
+
+/// `hanoi-server backup` or `restore`.
+pub fn copying(verb: &str, file: &Path, store: &Store) -> Command {
+    let mut command = command(BINARY);
+    command.arg(verb).arg(file).args(store.flags());
+    command
+}
+
+#[track_caller]
+pub fn succeeds(mut command: Command) {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+pub async fn is_serving(channel: Channel) -> bool {
+    let reply = HealthClient::new(channel).check(HealthCheckRequest::default()).await;
+    reply.unwrap().into_inner().status() == ServingStatus::Serving
 }

@@ -9,7 +9,7 @@ use crate::harness::*;
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_session_limit_is_exact_under_a_race() {
-    let server = Server::in_memory(&["--max-sessions", "10"]);
+    let server = Server::start(&["--max-sessions", "10"]);
     let client = server.client();
     let create = |client: Client| async move { client.try_create(Default::default()).await };
     let racers: JoinSet<_> = (0..100).map(|_| create(client.clone())).collect();
@@ -26,7 +26,7 @@ async fn the_session_limit_is_exact_under_a_race() {
 
 #[tokio::test]
 async fn one_call_holds_only_so_much() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let client = server.client();
     let id = client.create(disks(2)).await;
     let most = MOVES_PER_MESSAGE as u64;
@@ -55,16 +55,16 @@ async fn one_call_holds_only_so_much() {
 
 #[tokio::test]
 async fn undone_moves_count_towards_a_sessions_limit() {
-    let dir = tempfile::tempdir().unwrap();
-    let server = Server::on_disk(dir.path(), &[]);
+    let store = Store::new();
+    let server = Server::on(&store, &[]);
     let id = server.client().create(disks(2)).await;
     server.client().play(&id, "AB BC CA").await.unwrap();
     drop(server);
     // Playing all of them would take the test a minute.
-    let db = rusqlite::Connection::open(dir.path().join("hanoi.db")).unwrap();
-    db.execute("UPDATE revisions SET logged = ?", [MOVES_PER_SESSION - 2]).unwrap();
+    let set = format!("SET logged = {}", MOVES_PER_SESSION - 2);
+    store.tamper(&format!("UPDATE revisions {set}"), &format!("UPDATE hanoi_sessions {set}"));
 
-    let server = Server::on_disk(dir.path(), &[]);
+    let server = Server::on(&store, &[]);
     let client = server.client();
     assert_fails(client.play(&id, "AB BC CA").await, Code::ResourceExhausted, R::SessionLogFull);
     assert_eq!(client.play(&id, "AB BC").await.unwrap().accepted, 2);
@@ -74,7 +74,7 @@ async fn undone_moves_count_towards_a_sessions_limit() {
 
 #[tokio::test]
 async fn a_stream_gives_its_place_back_when_its_reader_leaves() {
-    let server = Server::in_memory(&["--max-streams", "2"]);
+    let server = Server::start(&["--max-streams", "2"]);
     let client = server.client();
     let id = client.create(disks(3)).await;
     let held =
@@ -94,7 +94,7 @@ async fn a_stream_gives_its_place_back_when_its_reader_leaves() {
 
 #[tokio::test]
 async fn a_connection_that_never_speaks_loses_its_place() {
-    let server = Server::in_memory(&["--max-connections", "1"]);
+    let server = Server::start(&["--max-connections", "1"]);
     let mut silent = TcpStream::connect(&server.address).await.unwrap();
     assert_fails(
         server.client().list(Default::default()).await,
@@ -106,18 +106,39 @@ async fn a_connection_that_never_speaks_loses_its_place() {
 }
 
 #[tokio::test]
-async fn an_idle_session_expires_and_one_in_play_does_not() {
-    let server = Server::in_memory(&["--session-ttl", "3s", "--max-sessions", "2"]);
+async fn a_session_expires_by_its_last_write_and_time_that_the_server_is_down_counts() {
+    let store = Store::new();
+    let server = Server::on(&store, &[]);
     let client = server.client();
-    let (busy, idle) = (client.create(disks(2)).await, client.create(disks(2)).await);
-    let watcher = client.watch(&idle, None).await.unwrap();
-    eventually(async || {
-        client.submit(submission(&busy, circling(0, 3))).await.unwrap();
-        // Looking at a session does not keep it.
-        client.get(&idle).await.err()
-    })
-    .await;
-    assert_eq!(drain(watcher).await.last().unwrap().end(), WatchEnd::Expired);
+    let [unplayed, idle, played] = [(); 3].map(|()| client.create(disks(2)));
+    let [unplayed, idle, played] = [unplayed.await, idle.await, played.await];
+    client.play(&idle, "AB").await.unwrap();
+    let pass_minutes = |minutes: u64| {
+        let ago = minutes * 60_000;
+        store.tamper(
+            &format!(
+                "UPDATE sessions SET created_at = created_at - {ago}, idle_since = idle_since - {ago};
+                 UPDATE revisions SET written_at = written_at - {ago}"
+            ),
+            &format!("UPDATE hanoi_sessions SET touched_at = touched_at - {ago}, idle_since = idle_since - {ago}"),
+        );
+    };
+    pass_minutes(20);
+    client.play(&played, "AB").await.unwrap();
+    // Neither looking at a session nor a refusal keeps it.
+    client.hint(&idle).await.unwrap();
+    assert_eq!(client.play(&idle, "CA").await.unwrap().accepted, 0);
+    drop(server);
+    pass_minutes(50);
+
+    let server = Server::on(&store, &["--session-ttl", "1h", "--max-sessions", "2"]);
+    let client = server.client();
+    for id in [&unplayed, &idle] {
+        eventually(async || client.get(id).await.err()).await;
+    }
     client.create(disks(2)).await;
-    assert!(client.get(&busy).await.unwrap().moves > 0);
+    let watcher = client.watch(&played, None).await.unwrap();
+    pass_minutes(10);
+    assert_eq!(drain(watcher).await.last().unwrap().end(), WatchEnd::Expired);
+    assert_eq!(client.list(Default::default()).await.unwrap().len(), 1);
 }

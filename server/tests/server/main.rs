@@ -1,14 +1,24 @@
 //! The real `hanoi-server` binary, called over gRPC on loopback.
+//!
+//! `scripts/test-postgres` runs all of this again on PostgreSQL, but for what has `sqlite` in its name.
 #![cfg(unix)]
 
 mod access;
 mod backup;
 mod checks;
+mod class;
 mod crash;
+mod formats_sqlite;
 mod harness;
 mod limits;
+mod postgres;
 mod process;
+mod reloading;
+mod retries;
+mod secured;
 mod sessions;
 mod solutions;
-mod storage;
+mod sqlite;
+mod store;
+mod uploads;
 mod watching;

@@ -5,7 +5,7 @@ use crate::harness::*;
 
 #[tokio::test]
 async fn moves_are_played_up_to_the_first_refusal_as_one_revision() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let client = server.client();
     let id = client.create(disks(2)).await;
 
@@ -33,7 +33,7 @@ async fn moves_are_played_up_to_the_first_refusal_as_one_revision() {
 
 #[tokio::test]
 async fn undo_brings_back_the_position_and_its_last_move() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let client = server.client();
     let id = client.create(disks(3)).await;
     assert_fails(client.undo(&id, 1).await, Code::FailedPrecondition, R::NothingToUndo);
@@ -52,7 +52,7 @@ async fn undo_brings_back_the_position_and_its_last_move() {
 
 #[tokio::test]
 async fn a_long_history_holds_just_what_stands() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let client = server.client();
     let id = client.create(disks(2)).await;
     let mut standing = 0;
@@ -70,7 +70,7 @@ async fn a_long_history_holds_just_what_stands() {
 
 #[tokio::test]
 async fn undo_leads_out_of_a_dead_end() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let client = server.client();
     let id = client
         .create(v1::Puzzle { rules: v1::Rules::Adjacent.into(), from_peg: 2, ..disks(2) })
@@ -86,7 +86,7 @@ async fn undo_leads_out_of_a_dead_end() {
 
 #[tokio::test]
 async fn hints_solve_any_puzzle_in_its_fewest_moves() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let client = server.client();
     for (rules, pegs) in [
         (v1::Rules::Classic, 3),
@@ -115,7 +115,7 @@ async fn hints_solve_any_puzzle_in_its_fewest_moves() {
 
 #[tokio::test]
 async fn past_the_table_the_referee_works_and_nothing_is_estimated() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let client = server.client();
     let puzzle = v1::Puzzle { pegs: Some(5), ..disks(20) };
     let id = client.create(puzzle.clone()).await;
@@ -142,7 +142,7 @@ async fn past_the_table_the_referee_works_and_nothing_is_estimated() {
 
 #[tokio::test]
 async fn a_retry_gets_the_first_verdict_and_is_not_applied_again() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let client = server.client();
     let create = v1::CreateSessionRequest { request_id: "r".into(), ..Default::default() };
     let created = client.try_create(create.clone()).await.unwrap();
@@ -184,7 +184,7 @@ async fn a_retry_gets_the_first_verdict_and_is_not_applied_again() {
 
 #[tokio::test]
 async fn pages_list_each_session_once_oldest_first() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let client = server.client();
     let mut ids = Vec::new();
     for _ in 0..25 {
@@ -202,7 +202,7 @@ async fn pages_list_each_session_once_oldest_first() {
 
 #[tokio::test]
 async fn bad_requests_get_short_clear_errors() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let client = server.client();
     let long = "\u{1b}x".repeat(500_000);
     for puzzle in [

@@ -30,7 +30,7 @@ async fn solution(
 
 #[tokio::test]
 async fn encodings_algorithms_and_slices_agree() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let client = server.client();
     let (header, whole) = solution(&client, solving(disks(17))).await;
     assert_eq!((header.length.as_str(), &whole[..2]), ("131071", &[0x13, 0x12][..]));
@@ -55,7 +55,7 @@ async fn encodings_algorithms_and_slices_agree() {
 
 #[tokio::test]
 async fn the_middle_move_of_sixty_four_disks_is_the_largest_disk() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let request = v1::StreamSolutionRequest {
         skip: i64::MAX.to_string(),
         limit: "1".into(),
@@ -67,7 +67,7 @@ async fn the_middle_move_of_sixty_four_disks_is_the_largest_disk() {
 
 #[tokio::test]
 async fn the_header_resumes_a_stream_after_its_session_has_moved_on() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let client = server.client();
     let id = client.create(v1::Puzzle { start: "3/2/1".into(), ..Default::default() }).await;
     client.play(&id, "BA").await.unwrap();
@@ -85,7 +85,7 @@ async fn the_header_resumes_a_stream_after_its_session_has_moved_on() {
 
 #[tokio::test]
 async fn what_cannot_be_streamed_is_refused() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let client = server.client();
     let with = |algorithm: i32, skip: &str| v1::StreamSolutionRequest {
         algorithm,
@@ -144,7 +144,7 @@ async fn endless_and_stalled_work_does_not_starve_a_player() {
 
 #[tokio::test]
 async fn a_deadline_ends_a_stream_that_has_begun() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let client = server.client();
     let mut request = Request::new(v1::WatchSessionRequest {
         session_id: client.create(disks(3)).await,

@@ -1,102 +1,16 @@
+//! The data folder.
+
 use std::fs;
 use std::path::Path;
 
-use hanoi_proto::v1::{self, ErrorReason as R, SessionStatus};
+use hanoi_proto::v1::ErrorReason as R;
 use rusqlite::Connection;
 use rustix::process::Signal;
-use tempfile::TempDir;
 
 use crate::harness::*;
 
-fn copy_of_fixture(name: &str) -> TempDir {
-    let dir = tempfile::tempdir().unwrap();
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name);
-    fs::copy(fixture, dir.path().join("hanoi.db")).unwrap();
-    dir
-}
-
-fn refusal_of(dir: &Path) -> String {
+pub fn refusal_of(dir: &Path) -> String {
     refusal(command(BINARY).arg("--data-dir").arg(dir))
-}
-
-/// Every later release must pass this as it stands. `fixtures/README.md` says what the file holds.
-#[tokio::test]
-async fn a_file_of_format_1_opens_whole() {
-    let dir = copy_of_fixture("format-1.db");
-    let server = Server::on_disk(dir.path(), &[]);
-    let client = server.client();
-    let sessions = client.list(Default::default()).await.unwrap();
-    let summary = |s: &v1::Session| {
-        let p = s.puzzle.as_ref().unwrap();
-        format!(
-            "{:?} {} {} {:?} {} {} {} {} r{} m{}",
-            s.label,
-            s.owner,
-            s.shared,
-            p.rules(),
-            p.allow_reverse,
-            p.start,
-            s.position,
-            p.goal,
-            s.revision,
-            s.moves
-        )
-    };
-    assert_eq!(
-        sessions.iter().map(summary).collect::<Vec<_>>(),
-        [
-            r#""solved" student false Classic false 2,1// //2,1 //2,1 r1 m3"#,
-            r#""undone 塔" student true Cyclic true 3/2/1 3,1/2/ 2,1//3 r3 m1"#,
-            r#""" teacher false Classic false 4,3,2,1/// 4,3,2,1/// ///4,3,2,1 r0 m0"#,
-            r#""dead end" teacher false Adjacent false /2,1/ /2/1 //2,1 r1 m1"#,
-        ]
-    );
-    assert_eq!(sessions[3].status(), SessionStatus::DeadEnd);
-    assert!(sessions.iter().all(|session| session.created_at.unwrap().seconds > 1_798_000_000));
-
-    let id = &sessions[1].id;
-    let log: Vec<_> = client
-        .log(id)
-        .await
-        .into_iter()
-        .map(|event| (event.played.len(), event.undone, event.by))
-        .collect();
-    assert_eq!(log, [(2, 0, "student".into()), (1, 0, "teacher".into()), (0, 2, "student".into())]);
-    assert_eq!(client.history(id).await, [v1::Move { disk: 1, from_peg: 3, to_peg: 1 }]);
-    assert_eq!(client.undo(id, 1).await.unwrap().position, "3/2/1");
-}
-
-#[tokio::test]
-async fn a_newer_or_damaged_file_is_refused_and_left_alone() {
-    let sql = |statement: &'static str| {
-        move |file: &Path| Connection::open(file).unwrap().execute_batch(statement).unwrap()
-    };
-    let bytes = |change: fn(&mut Vec<u8>)| {
-        move |file: &Path| {
-            let mut content = fs::read(file).unwrap();
-            change(&mut content);
-            fs::write(file, content).unwrap();
-        }
-    };
-    let refused = |harm: &dyn Fn(&Path), expected: &str| {
-        let dir = copy_of_fixture("format-1.db");
-        let file = dir.path().join("hanoi.db");
-        harm(&file);
-        let before = fs::read(&file).unwrap();
-        let message = refusal_of(dir.path());
-        assert!(message.contains(expected), "{message}");
-        assert!(fs::read(&file).unwrap() == before, "{message}");
-    };
-    refused(&sql("PRAGMA user_version = 99"), "has format 99");
-    refused(&sql("PRAGMA application_id = 0"), "another program's");
-    refused(&sql("UPDATE revisions SET position = '1,2//'"), "is damaged");
-    refused(&sql("DROP TABLE receipts"), "is damaged");
-    refused(&bytes(|content| *content = b"my notes, and no database".repeat(9)), "is damaged");
-    refused(&bytes(|content| content.truncate(content.len() / 2)), "is damaged");
-    refused(
-        &bytes(|content| content.iter_mut().rev().take(9000).for_each(|byte| *byte = 0xff)),
-        "is damaged",
-    );
 }
 
 #[tokio::test]
@@ -176,28 +90,52 @@ async fn the_log_of_a_deleted_session_is_removed_even_across_a_crash() {
 }
 
 #[tokio::test]
-async fn a_request_id_is_kept_for_ten_minutes_and_not_for_ever() {
+async fn an_idle_server_empties_its_log_into_the_file() {
     let dir = tempfile::tempdir().unwrap();
-    let server = Server::on_disk(dir.path(), &[]);
-    let id = server.client().create(disks(2)).await;
-    let write = |request_id: &str| v1::SubmitMovesRequest {
-        request_id: request_id.into(),
-        ..submission(&id, circling(0, 3))
-    };
-    for request_id in ["old", "recent"] {
-        server.client().submit(write(request_id)).await.unwrap();
-    }
+    let (server, log) = (Server::on_disk(dir.path(), &[]), dir.path().join("hanoi.db-wal"));
+    let id = server.client().create(disks(3)).await;
+    eventually(async || (fs::metadata(&log).unwrap().len() == 0).then_some(())).await;
     server.stop(Signal::KILL);
+    fs::remove_file(log).unwrap();
+    Server::on_disk(dir.path(), &[]).client().get(&id).await.unwrap();
+}
 
-    let db = Connection::open(dir.path().join("hanoi.db")).unwrap();
-    db.execute_batch(
-        "UPDATE receipts SET written_at = written_at - 60000 * iif(request_id = 'old', 60, 10)",
-    )
-    .unwrap();
-    let server = Server::on_disk(dir.path(), &[]);
-    eventually(async || {
-        (db.query_row("SELECT count(*) FROM receipts", [], |row| row.get(0)) == Ok(1)).then_some(())
-    })
-    .await;
-    assert_eq!(server.client().submit(write("recent")).await.unwrap().session.unwrap().revision, 2);
+#[test]
+fn a_log_with_no_file_is_refused_and_left_alone() {
+    let dir = tempfile::tempdir().unwrap();
+    fs::write(dir.path().join("hanoi.db-wal"), "writes").unwrap();
+    for _missing_and_then_empty in 0..2 {
+        assert!(
+            refusal(command(BINARY).arg("--data-dir").arg(dir.path())).contains("missing or empty")
+        );
+        fs::write(dir.path().join("hanoi.db"), "").unwrap();
+    }
+    assert_eq!(fs::read(dir.path().join("hanoi.db-wal")).unwrap(), b"writes");
+}
+
+#[test]
+fn a_backup_does_not_replace_the_data_file() {
+    let store = Store::folder();
+    let _server = Server::on(&store, &[]);
+    let file = Path::new(store.flags()[1]).join("hanoi.db");
+    assert!(refusal(&mut copying("backup", &file, &store)).contains("name another file"));
+}
+
+#[test]
+fn a_locked_file_is_named_as_such() {
+    let dir = tempfile::tempdir().unwrap();
+    Server::on_disk(dir.path(), &[]).stop(Signal::TERM);
+    let other = Connection::open(dir.path().join("hanoi.db")).unwrap();
+    other.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    assert!(refusal_of(dir.path()).contains("another program has locked"));
+}
+
+#[tokio::test]
+async fn in_memory_sessions_can_be_played_undone_and_read() {
+    let server = Server::spawn(command(BINARY).arg("--in-memory"));
+    let client = server.client();
+    let id = client.create(disks(3)).await;
+    client.submit(submission(&id, circling(0, 100))).await.unwrap();
+    client.undo(&id, 1).await.unwrap();
+    assert_eq!(client.history(&id).await, circling(0, 99));
 }

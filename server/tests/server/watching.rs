@@ -6,7 +6,7 @@ use crate::harness::*;
 
 #[tokio::test(flavor = "multi_thread")]
 async fn racing_players_make_one_order_that_every_watcher_sees() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let id = server.client().create(disks(20)).await;
     let (mut watchers, mut players) = (JoinSet::new(), JoinSet::new());
     for _ in 0..4 {
@@ -49,7 +49,7 @@ async fn racing_players_make_one_order_that_every_watcher_sees() {
 
 #[tokio::test]
 async fn a_watch_starts_after_any_revision() {
-    let server = Server::in_memory(&[]);
+    let server = Server::start(&[]);
     let client = server.client();
     let id = client.create(disks(3)).await;
     client.play(&id, "AC AB").await.unwrap();
