@@ -1,10 +1,14 @@
 //! Servers that are missing, silent, secured or restarting.
 
 use std::fs;
-use std::io::{self, Read, Write};
-use std::net::{Shutdown, TcpListener, TcpStream};
-use std::thread;
+use std::io::Write;
+use std::net::TcpListener;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::time::Duration;
 
+use hanoi_testkit::{Direction, Proxy, Verdict};
+use rustix::process::Signal;
 use serde_json::json;
 
 use crate::harness::*;
@@ -55,28 +59,15 @@ fn a_watch_goes_on_after_a_restart_with_no_gap() {
     finish(watcher).ok();
 }
 
-/// Passes connections on to `server`, but cuts the first once a reply holds `marker`.
-fn lossy_proxy(server: String, marker: &'static [u8]) -> String {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = listener.local_addr().unwrap().to_string();
-    thread::spawn(move || {
-        for (index, client) in listener.incoming().take(2).enumerate() {
-            let (mut client, mut upstream) =
-                (client.unwrap(), TcpStream::connect(&server).unwrap());
-            let (mut from, mut to) = (client.try_clone().unwrap(), upstream.try_clone().unwrap());
-            thread::spawn(move || io::copy(&mut from, &mut to));
-            let mut buffer = [0; 4096];
-            while let Ok(count @ 1..) = upstream.read(&mut buffer) {
-                let is_lost = index == 0
-                    && buffer[..count].windows(marker.len()).any(|bytes| bytes == marker);
-                if is_lost || client.write_all(&buffer[..count]).is_err() {
-                    break;
-                }
-            }
-            let _ = client.shutdown(Shutdown::Both);
-        }
-    });
-    address
+/// A link to `server` that breaks once, at the first reply for which `is_lost` holds.
+fn lossy_link(server: &Server, is_lost: impl Fn(&[u8]) -> bool + Send + Sync + 'static) -> String {
+    let has_broken = AtomicBool::new(false);
+    let judge = move |way, bytes: &[u8]| {
+        let breaks =
+            way == Direction::ToClient && is_lost(bytes) && !has_broken.swap(true, Relaxed);
+        if breaks { Verdict::Cut } else { Verdict::Pass }
+    };
+    Proxy::start(&server.address, judge).address
 }
 
 #[test]
@@ -84,7 +75,7 @@ fn a_write_whose_reply_is_lost_is_retried_and_applied_once() {
     let server = Server::start();
     let id = server.new_session("");
     server.run(&format!("move {id} AC AB CB")).ok();
-    let proxy = lossy_proxy(server.address.clone(), b"3/2/1");
+    let proxy = lossy_link(&server, |bytes| bytes.windows(5).any(|found| found == b"3/2/1"));
     assert_has(
         &server.run(&format!("undo {id} --json --server {proxy}")).object(0),
         json!({"moves": 2, "revision": 2}),
@@ -93,6 +84,60 @@ fn a_write_whose_reply_is_lost_is_retried_and_applied_once() {
         &server.run(&format!("show {id} --json")).object(0),
         json!({"moves": 2, "revision": 2}),
     );
+}
+
+#[test]
+fn a_history_resumes_with_no_move_lost_or_repeated() {
+    let server = Server::start();
+    let (id, solution) = (server.new_session("-n 15"), server.run("solve -n 15").ok());
+    feed(server.command(&format!("move {id} --file -")), solution.as_bytes()).ok();
+    let passed = AtomicUsize::new(0);
+    let link = lossy_link(&server, move |bytes| passed.fetch_add(bytes.len(), Relaxed) > 100_000);
+    assert!(server.run(&format!("history {id} --server {link}")).ok() == solution);
+}
+
+#[test]
+fn a_slow_upload_is_not_taken_for_silence() {
+    let server = Server::start();
+    let (id, solution) = (server.new_session("-n 17"), server.run("solve -n 17").ok());
+    let link = Proxy::start(&server.address, |way, bytes| {
+        let at_64_kb_a_second = Duration::from_secs_f64(bytes.len() as f64 / 64e3);
+        std::thread::sleep(if way == Direction::ToServer {
+            at_64_kb_a_second
+        } else {
+            Duration::ZERO
+        });
+        Verdict::Pass
+    });
+    let upload = server.command(&format!("move {id} --file - --json --server {}", link.address));
+    assert_has(&feed(upload, solution.as_bytes()).object(0), json!({"moves": 131_071}));
+}
+
+#[test]
+fn a_list_of_servers_is_tried_in_order_past_the_dead_and_the_frozen() {
+    let (mut dead, frozen, alive) = (Server::start(), Server::start(), Server::start());
+    dead.kill();
+    frozen.signal(Signal::STOP);
+    let list = format!("--server {},{},{}", dead.address, frozen.address, alive.address);
+    let id = alive.run(&format!("new {list}")).ok();
+    alive.run(&format!("show {id}")).ok();
+    assert_eq!(alive.run(&format!("solve -n 2 {list}")).ok(), alive.run("solve -n 2").ok());
+
+    run("list --server 127.0.0.1:0,localhost:0").fails(3, "no server at 127.0.0.1:0, localhost:0");
+    run("list --server 127.0.0.1:0,ftp://x").fails(2, "\"ftp://x\" is no address");
+}
+
+#[test]
+fn a_write_that_is_given_up_says_that_it_is_in_doubt() {
+    let server = Server::start();
+    let id = server.new_session("");
+    let link = Proxy::start(&server.address, move |_, bytes| {
+        if bytes.windows(6).any(|found| found == b"3,2//1") { Verdict::Cut } else { Verdict::Pass }
+    });
+    server
+        .run(&format!("move {id} AC --server {}", link.address))
+        .fails(3, "may or may not have been made");
+    assert_has(&server.run(&format!("show {id} --json")).object(0), json!({"revision": 1}));
 }
 
 #[test]

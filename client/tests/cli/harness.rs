@@ -1,23 +1,15 @@
 //! Running the two binaries.
 
 use std::io::{BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
-use std::sync::LazyLock;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub const HANOI: &str = env!("CARGO_BIN_EXE_hanoi");
+use crate::server_binary::SERVER;
 
-static SERVER: LazyLock<PathBuf> = LazyLock::new(|| {
-    // Naming a test keeps the features that `cargo test` chose, so nothing is built twice.
-    let build = escargot::CargoBuild::new()
-        .manifest_path(concat!(env!("CARGO_MANIFEST_DIR"), "/../Cargo.toml"))
-        .bin("hanoi-server")
-        .test("server");
-    build.current_release().run().unwrap().path().to_owned()
-});
+pub const HANOI: &str = env!("CARGO_BIN_EXE_hanoi");
 
 pub struct Server {
     child: Child,
@@ -40,6 +32,11 @@ impl Server {
     pub fn kill(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();
+    }
+
+    pub fn signal(&self, signal: rustix::process::Signal) {
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), signal)
+            .unwrap();
     }
 
     /// On the same port, which another test's connection may have borrowed for a moment.

@@ -7,5 +7,6 @@ mod evaluate;
 mod game;
 mod harness;
 mod manual;
+mod server_binary;
 mod sessions;
 mod solve;
