@@ -1,5 +1,6 @@
 //! The binaries under test, and their processes.
 
+use std::ffi::OsStr;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -49,13 +50,17 @@ impl Lab {
     }
 
     pub fn server_in(&self, dir: &Path) -> Result<Process> {
+        self.server_with("--data-dir", dir)
+    }
+
+    pub fn server_with(&self, flag: &str, value: impl AsRef<OsStr>) -> Result<Process> {
         let mut command = Command::new(&self.server);
         Process::start(
             command
                 .env_clear()
                 .env("RUST_LOG", "warn")
-                .args(["--listen", "127.0.0.1:0", "--data-dir"])
-                .arg(dir),
+                .args(["--listen", "127.0.0.1:0", flag])
+                .arg(value),
         )
     }
 
@@ -99,6 +104,14 @@ impl Process {
         let output =
             Command::new("ps").args(["-o", "rss=", "-p", &self.child.id().to_string()]).output()?;
         Ok(String::from_utf8(output.stdout)?.trim().parse()?)
+    }
+
+    /// The most that has been resident, in MiB. Only Linux tells.
+    pub fn peak_memory(&self) -> Result<f64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id()))?;
+        let peak =
+            status.lines().find_map(|line| line.strip_prefix("VmHWM:")).context("no peak")?;
+        Ok(peak.trim_end_matches("kB").trim().parse::<f64>()? / 1024.0)
     }
 }
 

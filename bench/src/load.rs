@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use hanoi_proto::v1;
 use hanoi_proto::v1::stream_solution_request::Source;
 use tokio::task::JoinSet;
+use tonic::Streaming;
 use tonic::transport::Channel;
 
 use crate::bare::{BareClient, Text};
@@ -99,7 +100,7 @@ pub struct Player {
     pub client: Client,
     pub id: String,
     pub played: u64,
-    /// With 3, the write is legal whoever else plays the same way.
+    /// With a multiple of 3, the write is legal whoever else plays the same way.
     pub moves_per_call: u64,
 }
 
@@ -107,6 +108,50 @@ impl Player {
     pub async fn new(mut client: Client) -> Result<Self> {
         let id = create(&mut client).await?;
         Ok(Self { client, id, played: 0, moves_per_call: 1 })
+    }
+
+    /// `IN_FLIGHT` of them, each with a session of its own, shared out among `servers`.
+    pub async fn many(servers: &[Process]) -> Result<Vec<Self>> {
+        let mut players = Vec::new();
+        for server in servers {
+            for client in spread(|| server.client()).take(IN_FLIGHT.div_ceil(servers.len())) {
+                players.push(Self::new(client).await?);
+            }
+        }
+        players.truncate(IN_FLIGHT);
+        Ok(players)
+    }
+
+    pub async fn check_that_all_moves_stand(&mut self) -> Result<()> {
+        let reply =
+            self.client.get_session(v1::GetSessionRequest { session_id: self.id.clone() }).await?;
+        ensure!(
+            reply.get_ref().session.as_ref().is_some_and(|it| it.moves == self.played),
+            "moves were lost"
+        );
+        Ok(())
+    }
+
+    pub async fn undo(&mut self, count: u64) -> Result<()> {
+        let request = v1::UndoMovesRequest {
+            session_id: self.id.clone(),
+            count,
+            request_id: request_id(),
+            expected_revision: None,
+        };
+        let session = self.client.undo_moves(request).await?.into_inner().session;
+        self.played -= count;
+        ensure!(session.is_some_and(|session| session.moves == self.played), "a wrong undo");
+        Ok(())
+    }
+
+    pub async fn watch(&self, mut client: Client) -> Result<Streaming<v1::WatchSessionResponse>> {
+        let request = v1::WatchSessionRequest {
+            session_id: self.id.clone(),
+            after_revision: Some(0),
+            resuming: false,
+        };
+        Ok(client.watch_session(request).await?.into_inner())
     }
 
     pub fn getter(&self) -> Getter {

@@ -39,6 +39,8 @@ enum Group {
     Latency,
     Memory,
     Scale,
+    Fairness,
+    Postgres,
 }
 
 #[tokio::main]
@@ -63,6 +65,8 @@ async fn main() -> anyhow::Result<()> {
             Group::Latency => rows::latency::run(&lab).await?,
             Group::Memory => rows::memory::run(&lab).await?,
             Group::Scale => rows::scale::run(&lab).await?,
+            Group::Fairness => rows::fairness::run(&lab).await?,
+            Group::Postgres => rows::postgres::run(&lab).await?,
         }
     }
     Ok(())

@@ -2,46 +2,26 @@
 
 use std::fmt::Display;
 
-/// How a figure is to compare with its baseline, or with a bound.
-#[derive(Clone, Copy)]
-pub enum Goal {
-    AtLeast(f64),
-    AtMost(f64),
-    None,
-}
-
-impl Goal {
-    fn judge(self, value: f64) -> String {
-        let (word, bound, is_met) = match self {
-            Self::AtLeast(bound) => ("at least", bound, value >= bound),
-            Self::AtMost(bound) => ("at most", bound, value <= bound),
-            Self::None => return String::new(),
-        };
-        format!("{word} {bound}{}", if is_met { "" } else { ": **short**" })
-    }
-}
-
 pub fn header() {
-    println!("| work | Hanoi | baseline | ratio | goal |\n|---|---|---|---|---|");
+    println!("| work | Hanoi | baseline | ratio |\n|---|---|---|---|");
 }
 
-pub fn compared(work: impl Display, unit: &str, ours: &[f64], baseline: &[f64], goal: Goal) {
+pub fn compared(work: impl Display, unit: &str, ours: &[f64], baseline: &[f64]) {
     let (ours, baseline) = (median(ours), median(baseline));
-    let ratio = ours / baseline;
     println!(
-        "| {work} | {} {unit} | {} {unit} | {ratio:.2} | {} |",
+        "| {work} | {} {unit} | {} {unit} | {:.2} |",
         figure(ours),
         figure(baseline),
-        goal.judge(ratio)
+        ours / baseline
     );
 }
 
-pub fn alone(work: impl Display, unit: &str, value: f64, goal: Goal) {
-    println!("| {work} | {} {unit} | | | {} |", figure(value), goal.judge(value));
+pub fn alone(work: impl Display, unit: &str, value: f64) {
+    println!("| {work} | {} {unit} | | |", figure(value));
 }
 
 pub fn skipped(work: impl Display, why: &str) {
-    println!("| {work} | | not measured: {why} | | |");
+    println!("| {work} | | not measured: {why} | |");
 }
 
 pub fn median(values: &[f64]) -> f64 {

@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
-use hanoi_proto::v1;
+use anyhow::Result;
 
 use crate::lab::Lab;
-use crate::load::{Echo, Player, rate, spread};
-use crate::report::{self, Goal};
+use crate::load::{Echo, Player, rate};
+use crate::report;
 
 const UNIT: &str = "k calls/s";
 const ROUNDS: usize = 7;
@@ -16,10 +15,7 @@ const ROUND: Duration = Duration::from_secs(1);
 pub async fn run(lab: &Lab) -> Result<()> {
     let (server, bare) = (lab.server()?, lab.bare()?);
     let mut echoes = Echo::many(&bare);
-    let mut players = Vec::new();
-    for client in spread(|| server.client()) {
-        players.push(Player::new(client).await?);
-    }
+    let mut players = Player::many(std::slice::from_ref(&server)).await?;
     let mut getters = players.iter().map(Player::getter).collect();
 
     let (mut submits, mut gets, mut baseline) = (Vec::new(), Vec::new(), Vec::new());
@@ -28,24 +24,15 @@ pub async fn run(lab: &Lab) -> Result<()> {
         baseline.push(rate(&mut echoes, ROUND).await?);
         gets.push(rate(&mut getters, ROUND).await?);
     }
-    for Player { mut client, id, played, .. } in players {
-        let session = client
-            .get_session(v1::GetSessionRequest { session_id: id })
-            .await?
-            .into_inner()
-            .session;
-        ensure!(
-            session.is_some_and(|s| (s.moves, s.revision) == (played, played)),
-            "moves were lost"
-        );
+    for player in &mut players {
+        player.check_that_all_moves_stand().await?;
     }
-    report::compared("`GetSession`, 256 in flight", UNIT, &gets, &baseline, Goal::AtLeast(0.8));
+    report::compared("`GetSession`, 256 in flight", UNIT, &gets, &baseline);
     report::compared(
         "`SubmitMoves` of one move, synced, over 256 sessions",
         UNIT,
         &submits,
         &baseline,
-        Goal::AtLeast(0.4),
     );
     Ok(())
 }

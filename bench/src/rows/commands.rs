@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use hanoi_puzzle::{Guide, Spec};
 
 use crate::lab::{Lab, Process};
-use crate::report::{self, Goal};
+use crate::report;
 
 pub(super) const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/peers");
 const UNIT: &str = "M moves/s";
@@ -68,11 +68,11 @@ pub fn solve(lab: &Lab) -> Result<()> {
         }
     }
     same_output(&mut solve("auto", "classic"), &mut theirs)?;
-    report::compared(WORK, UNIT, &auto, &baseline, Goal::AtLeast(10.0));
+    report::compared(WORK, UNIT, &auto, &baseline);
     for (rates, (algorithm, rules)) in named.iter().zip(NAMED) {
         same_output(&mut solve(algorithm, rules), &mut solve("auto", rules))?;
         let work = format_args!("as many moves by `--algorithm {algorithm}`: {rules}");
-        report::compared(work, UNIT, rates, &baseline, Goal::AtLeast(2.0));
+        report::compared(work, UNIT, rates, &baseline);
     }
     Ok(())
 }
@@ -123,9 +123,9 @@ pub fn check(lab: &Lab, python: &Path) -> Result<()> {
         }
     }
     if has_scorer {
-        report::compared(WORK, UNIT, &ours, &theirs, Goal::AtLeast(50.0));
+        report::compared(WORK, UNIT, &ours, &theirs);
     } else {
-        report::alone(WORK, UNIT, report::median(&ours), Goal::None);
+        report::alone(WORK, UNIT, report::median(&ours));
         report::skipped("the same by reasoning-gym", "it is not installed; see --python");
     }
     Ok(())

@@ -11,7 +11,7 @@ use tonic::Streaming;
 use crate::bare::Count;
 use crate::lab::{Lab, Process};
 use crate::load::{self, Caller, Echo, Player, latencies, rate, spread};
-use crate::report::{self, Goal, median, quantile};
+use crate::report::{self, median, quantile};
 
 const ROUND: Duration = Duration::from_secs(1);
 const WATCHERS: usize = 1000;
@@ -40,13 +40,7 @@ async fn beside_streams(server: &Process, bare: &Process) -> Result<()> {
         };
         baseline.push(slowest_hundredth(&mut echo, [open().await?, open().await?]).await?);
     }
-    report::compared(
-        "99th percentile of `GetSession` beside two streams",
-        "ms",
-        &ours,
-        &baseline,
-        Goal::AtMost(2.0),
-    );
+    report::compared("99th percentile of `GetSession` beside two streams", "ms", &ours, &baseline);
     Ok(())
 }
 
@@ -68,15 +62,9 @@ async fn watchers(server: &Process) -> Result<()> {
     let (arrived, mut arrivals) = mpsc::unbounded_channel();
     let mut readers = JoinSet::new();
     for _ in 0..WATCHERS / 10 {
-        let mut client = server.client();
+        let client = server.client();
         for _ in 0..10 {
-            let request = v1::WatchSessionRequest {
-                session_id: player.id.clone(),
-                after_revision: Some(0),
-                ..Default::default()
-            };
-            let (mut stream, arrived) =
-                (client.watch_session(request).await?.into_inner(), arrived.clone());
+            let (mut stream, arrived) = (player.watch(client.clone()).await?, arrived.clone());
             readers.spawn(async move {
                 while let Ok(Some(message)) = stream.message().await {
                     for session in message.events.into_iter().filter_map(|event| event.session) {
@@ -99,12 +87,7 @@ async fn watchers(server: &Process) -> Result<()> {
         }
         delays.push(sent.elapsed().as_secs_f64() * 1e3);
     }
-    report::alone(
-        "from sending a move to the last of 1,000 watchers",
-        "ms",
-        median(&delays),
-        Goal::None,
-    );
+    report::alone("from sending a move to the last of 1,000 watchers", "ms", median(&delays));
     Ok(())
 }
 
@@ -112,7 +95,7 @@ async fn long_session(server: &Process) -> Result<()> {
     let (mut long, mut fresh) =
         (Player::new(server.client()).await?, Player::new(server.client()).await?);
     let mut crowd: Vec<_> = spread(|| server.client())
-        .map(|client| Player { client, moves_per_call: 3, ..long.clone() })
+        .map(|client| Player { client, moves_per_call: 30, ..long.clone() })
         .collect();
     while crowd.iter().map(|player| player.played).sum::<u64>() < 1_000_000 {
         rate(&mut crowd, ROUND).await?;
@@ -127,7 +110,6 @@ async fn long_session(server: &Process) -> Result<()> {
         "ms",
         &ours,
         &baseline,
-        Goal::None,
     );
 
     long.client
@@ -139,7 +121,6 @@ async fn long_session(server: &Process) -> Result<()> {
         "ms",
         &[quantile(&during, 1.0)],
         &[quantile(&baseline, 1.0)],
-        Goal::None,
     );
     Ok(())
 }

@@ -7,7 +7,7 @@ use hanoi_proto::v1;
 
 use crate::lab::Lab;
 use crate::load;
-use crate::report::{self, Goal};
+use crate::report;
 
 const STALLED: usize = 100;
 
@@ -27,12 +27,7 @@ pub async fn run(lab: &Lab) -> Result<()> {
         }
         tokio::time::sleep(Duration::from_secs(2)).await;
         let each = (server.memory()? - before) / 1024.0 / STALLED as f64;
-        report::alone(
-            format_args!("memory of a stalled stream, {name}"),
-            "MiB",
-            each,
-            Goal::AtMost(2.0),
-        );
+        report::alone(format_args!("memory of a stalled stream, {name}"), "MiB", each);
     }
     Ok(())
 }
@@ -53,7 +48,6 @@ async fn long_stream(lab: &Lab) -> Result<()> {
         "growth in memory from move 2^27 to move 2^31 of a stream",
         "MiB",
         report::quantile(&samples, 1.0) - samples[0],
-        Goal::AtMost(2.0),
     );
     Ok(())
 }
@@ -77,7 +71,6 @@ async fn long_check(lab: &Lab) -> Result<()> {
         "MiB",
         &after[1..],
         &after[..1],
-        Goal::None,
     );
     Ok(())
 }

@@ -2,8 +2,10 @@
 
 pub mod calls;
 pub mod commands;
+pub mod fairness;
 pub mod latency;
 pub mod memory;
+pub mod postgres;
 pub mod python;
 pub mod scale;
 pub mod streams;

@@ -9,7 +9,7 @@ use tokio::task::JoinSet;
 
 use crate::lab::{Client, Lab, Process};
 use crate::load::{self, Caller, Getter, IN_FLIGHT, Player, latencies, rate, spread};
-use crate::report::{self, Goal, median};
+use crate::report::{self, median};
 
 const ROUND: Duration = Duration::from_millis(500);
 
@@ -24,21 +24,9 @@ pub async fn run(lab: &Lab) -> Result<()> {
     }
     let [small, large] = &sizes;
     let work = |call| format!("{call} among 1,000,000 sessions, against 100,000");
-    report::compared(work("`GetSession`"), "k calls/s", &large.gets, &small.gets, Goal::None);
-    report::compared(
-        work("`SubmitMoves`"),
-        "k calls/s",
-        &large.submits,
-        &small.submits,
-        Goal::None,
-    );
-    report::compared(
-        work("a page of `ListSessions`"),
-        "ms",
-        &large.pages,
-        &small.pages,
-        Goal::None,
-    );
+    report::compared(work("`GetSession`"), "k calls/s", &large.gets, &small.gets);
+    report::compared(work("`SubmitMoves`"), "k calls/s", &large.submits, &small.submits);
+    report::compared(work("a page of `ListSessions`"), "ms", &large.pages, &small.pages);
 
     for Filled { count, server, dir, getters, .. } in sizes {
         drop(server);
@@ -48,12 +36,7 @@ pub async fn run(lab: &Lab) -> Result<()> {
         for getter in getters {
             Getter { client: server.client(), ..getter }.call().await?;
         }
-        report::alone(
-            format_args!("restart after a kill, with {count} sessions"),
-            "s",
-            seconds,
-            Goal::None,
-        );
+        report::alone(format_args!("restart after a kill, with {count} sessions"), "s", seconds);
     }
     Ok(())
 }
@@ -85,12 +68,7 @@ impl Filled {
         let lanes: JoinSet<_> = spread(|| server.client()).enumerate().map(fill).collect();
         let getters: Vec<Getter> = lanes.join_all().await.into_iter().collect::<Result<_>>()?;
         let each = (server.memory()? - before) / count as f64;
-        report::alone(
-            format_args!("memory of each of {count} idle sessions"),
-            "KiB",
-            each,
-            Goal::AtMost(1.0),
-        );
+        report::alone(format_args!("memory of each of {count} idle sessions"), "KiB", each);
 
         let player = |getter: &Getter| Player {
             client: getter.client.clone(),

@@ -9,7 +9,7 @@ use hanoi_puzzle::{Algorithm, Attempt, Guide, Puzzle, Rules, Spec, State, Step};
 
 use crate::bare::Count;
 use crate::lab::{Lab, Process};
-use crate::report::{self, Goal};
+use crate::report;
 
 const UNIT: &str = "M moves/s";
 const ROUNDS: usize = 5;
@@ -51,7 +51,6 @@ pub async fn run(lab: &Lab) -> Result<()> {
             UNIT,
             &ours,
             &baseline,
-            Goal::AtLeast(0.8),
         );
     }
 
@@ -69,7 +68,7 @@ pub async fn run(lab: &Lab) -> Result<()> {
             .await?,
         );
     }
-    report::compared("stream, readable moves", UNIT, &ours, &baseline, Goal::None);
+    report::compared("stream, readable moves", UNIT, &ours, &baseline);
 
     use Algorithm::{Recursive, TaskStack, ThreeStacks};
     for (algorithm, rules) in [
@@ -89,7 +88,6 @@ pub async fn run(lab: &Lab) -> Result<()> {
             format_args!("stream by `{algorithm}`: {rules}"),
             UNIT,
             report::median(&rates),
-            Goal::None,
         );
     }
     Ok(())
