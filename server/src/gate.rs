@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 
 use futures_util::future::BoxFuture;
-use futures_util::stream::{self, StreamExt, TryStreamExt};
+use futures_util::stream;
 use hanoi_proto::limits;
 use http::{HeaderMap, Request, Response};
 use http_body::Frame;
-use http_body_util::{BodyExt, StreamBody};
+use http_body_util::{BodyExt, Full, StreamBody};
 use tonic::body::Body;
 use tonic::{Code, Status};
 use tower::Service;
@@ -106,17 +106,17 @@ impl Guards {
         let limit = if is_health { HEALTH_BYTES } else { MESSAGE_BYTES };
         let mut upload = Upload::new(Arc::clone(&self.uploads), body, limit, too_large);
         let _room = upload.room.clone();
-        let first = if sends_one_message { upload.next_message().await? } else { None };
-        let is_large = first.as_ref().is_some_and(|message| message.len() > SMALL_BYTES);
-        let rest = stream::try_unfold(upload, |mut upload| async move {
-            Ok::<_, Status>(upload.next_message().await?.map(|message| (message, upload)))
-        });
-        // A handler that waited for the end of the body would decode, and go on, in separate polls.
-        let body = match first {
-            Some(first) if is_large => Body::new(http_body_util::Full::new(first)),
-            first => Body::new(StreamBody::new(
-                stream::iter(first.map(Ok)).chain(rest).map_ok(Frame::data),
-            )),
+        let (body, is_large) = if sends_one_message {
+            let message = upload.only_message().await?;
+            let is_large = message.len() > SMALL_BYTES;
+            (Body::new(Full::new(message)), is_large)
+        } else {
+            let frames = stream::try_unfold(upload, |mut upload| async move {
+                Ok::<_, Status>(
+                    upload.next_message().await?.map(|message| (Frame::data(message), upload)),
+                )
+            });
+            (Body::new(StreamBody::new(frames)), false)
         };
 
         let mut reply = Box::pin(inner.call(Request::from_parts(parts, body)));

@@ -7,6 +7,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use http_body_util::BodyExt;
 use parking_lot::Mutex;
 use prost::bytes::{Buf, Bytes, BytesMut};
@@ -19,8 +20,8 @@ use crate::error::Error;
 use crate::workers::SMALL_BYTES;
 
 const SMALL_POOL: usize = 64 << 20;
-const LARGE_POOL: usize = 32 << 20;
-const RESERVE: usize = 32 << 20;
+const LARGE_POOL: usize = 16 << 20;
+const RESERVE: usize = 16 << 20;
 /// Each holds up to one HTTP/2 window while it waits.
 const WAITING: usize = 1024;
 /// What a call costs beside its message.
@@ -28,6 +29,8 @@ const CALL_BYTES: usize = 2 << 10;
 /// While others wait, an upload that sends less than this in [`STALL`] is told to retry.
 const PROGRESS_BYTES: usize = 16 << 10;
 const STALL: Duration = Duration::from_secs(2);
+/// Enough for a single move.
+const USUAL_BYTES: usize = 128;
 /// A flag and a length.
 const PREFIX_BYTES: usize = 5;
 
@@ -73,9 +76,16 @@ impl Upload {
         Self { uploads, body, unread: Bytes::new(), room: Room::default(), limit, too_large }
     }
 
+    /// The first message, once the body has ended.
+    pub async fn only_message(&mut self) -> Result<Bytes, Status> {
+        let message = self.next_message().await?;
+        while message.is_some() && self.receive(&mut None).await? {}
+        Ok(message.unwrap_or_default())
+    }
+
     /// The next message with its prefix. One that is cut short is passed on, for tonic to refuse.
     pub async fn next_message(&mut self) -> Result<Option<Bytes>, Status> {
-        let mut message = BytesMut::new();
+        let mut message = BytesMut::with_capacity(USUAL_BYTES);
         self.read_into(&mut message, PREFIX_BYTES, false).await?;
         if let Some([_, length @ ..]) = message.first_chunk::<PREFIX_BYTES>() {
             let length = u32::from_be_bytes(*length) as usize;
@@ -133,24 +143,25 @@ impl Upload {
     /// Says whether there was more. `progress` is the time waited and the bytes got in this period.
     async fn receive(&mut self, progress: &mut Option<(Duration, usize)>) -> Result<bool, Status> {
         let (waited, received) = progress.get_or_insert_default();
-        loop {
+        // Most requests arrive whole, and need no timer.
+        let mut frame = self.body.frame().now_or_never();
+        while frame.is_none() {
             let started = tokio::time::Instant::now();
-            let frame = timeout(STALL.saturating_sub(*waited), self.body.frame()).await;
+            frame = timeout(STALL.saturating_sub(*waited), self.body.frame()).await.ok();
             *waited += started.elapsed();
             if *waited >= STALL {
-                if *received < PROGRESS_BYTES && frame.is_err() && self.is_in_the_way() {
+                if *received < PROGRESS_BYTES && frame.is_none() && self.is_in_the_way() {
                     return Err(Error::Busy("this upload stalled while others were waiting").into());
                 }
                 (*waited, *received) = Default::default();
             }
-            let Ok(frame) = frame else { continue };
-            let Some(Ok(data)) = frame.transpose()?.map(|frame| frame.into_data()) else {
-                return Ok(false);
-            };
-            *received += data.len();
-            self.unread = data;
-            return Ok(true);
         }
+        let Some(Ok(data)) = frame.flatten().transpose()?.map(|frame| frame.into_data()) else {
+            return Ok(false);
+        };
+        *received += data.len();
+        self.unread = data;
+        Ok(true)
     }
 
     fn is_in_the_way(&self) -> bool {
