@@ -4,7 +4,15 @@ use hanoi_puzzle::grade::{Grade, Suggestion};
 use hanoi_puzzle::notation::{Cause, OptionsError, ReadError};
 use hanoi_puzzle::{Reason, SettingsError};
 
-const ALLOW_REVERSE: &str = "--allow-reverse";
+const ALLOW_REVERSE: &str = " (--allow-reverse switches this rule off)";
+
+/// What to offer someone whom the no-reverse rule has stopped.
+#[derive(Clone, Copy, Debug)]
+pub enum WayBack {
+    Flag,
+    /// For a player, whose session cannot change its rules.
+    Undo,
+}
 
 fn flag(option: &str) -> String {
     if option == "disks" { "-n".to_owned() } else { format!("--{}", option.replace('_', "-")) }
@@ -25,11 +33,13 @@ pub fn about_flags(error: impl Into<SettingsError>) -> String {
     }
 }
 
-pub fn on_refusal(reason: Reason, message: &str) -> String {
+pub fn on_refusal(reason: Reason, message: &str, way_back: WayBack) -> String {
     // An older server names the flag itself.
-    match reason == Reason::ReversesLastMove && !message.contains(ALLOW_REVERSE) {
-        true => format!("{message} ({ALLOW_REVERSE} switches this rule off)"),
-        false => message.to_owned(),
+    let message = message.trim_end_matches(ALLOW_REVERSE);
+    match (reason, way_back) {
+        (Reason::ReversesLastMove, WayBack::Flag) => format!("{message}{ALLOW_REVERSE}"),
+        (Reason::ReversesLastMove, WayBack::Undo) => format!("{message}; u undoes the last move"),
+        _ => message.to_owned(),
     }
 }
 
@@ -72,6 +82,8 @@ pub fn add_flags(grade: &mut Grade) {
         .iter_mut()
         .chain(&mut grade.partial)
         .filter_map(|judged| judged.refusal.as_mut());
-    refusals.for_each(|refusal| refusal.message = on_refusal(refusal.reason, &refusal.message));
+    for refusal in refusals {
+        refusal.message = on_refusal(refusal.reason, &refusal.message, WayBack::Flag);
+    }
     grade.notes.iter_mut().for_each(|note| *note = on_note(note));
 }

@@ -4,7 +4,7 @@ use hanoi_proto::v1::{self, Certainty, SessionStatus};
 use hanoi_puzzle::text::{counted, escape};
 use hanoi_puzzle::{Puzzle, board};
 
-use crate::advice;
+use crate::advice::{self, WayBack};
 use hanoi_client::remote::Snapshot;
 
 /// A count that may be missing or only presumed, and never looks surer than it is.
@@ -57,7 +57,7 @@ pub fn goal(puzzle: &Puzzle) -> String {
         .map_or_else(|| puzzle.goal().to_string(), |peg| format!("all on {peg}"))
 }
 
-/// The board, and how the game stands.
+/// The board, and how the session stands.
 pub fn session(snapshot: &Snapshot) -> String {
     let Snapshot { session, puzzle, position } = snapshot;
     let mut title = format!("{}, goal {}", self::puzzle(puzzle), goal(puzzle));
@@ -84,15 +84,17 @@ pub fn place(index: u64, line: u64) -> String {
     if line == 0 { format!("move {index}") } else { format!("move {index} (line {line})") }
 }
 
-pub fn refusal(refusal: &v1::Refusal) -> String {
-    let advised =
-        refusal.reason().try_into().map(|reason| advice::on_refusal(reason, &refusal.message));
-    format!(
-        "{}: {} [{}]",
-        place(refusal.index, refusal.line),
-        escape(advised.as_ref().unwrap_or(&refusal.message)),
-        refusal.reason().name()
-    )
+pub fn why_refused(refusal: &v1::Refusal, way_back: WayBack) -> String {
+    let message = escape(&refusal.message);
+    match refusal.reason().try_into() {
+        Ok(reason) => advice::on_refusal(reason, &message, way_back),
+        Err(_) => message,
+    }
+}
+
+pub fn refusal(refusal: &v1::Refusal, way_back: WayBack) -> String {
+    let (place, why) = (place(refusal.index, refusal.line), why_refused(refusal, way_back));
+    format!("{place}: {why} [{}]", refusal.reason().name())
 }
 
 pub fn status(status: SessionStatus) -> &'static str {

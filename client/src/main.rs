@@ -14,6 +14,7 @@ mod local;
 mod output;
 mod puzzle_args;
 mod reader_args;
+mod tui;
 
 use std::process::ExitCode;
 

@@ -155,6 +155,11 @@ impl Move {
     pub fn step(self) -> Step {
         Step { from: self.from, to: self.to }
     }
+
+    /// The move that takes the disk back.
+    pub fn reversed(self) -> Self {
+        Self { from: self.to, to: self.from, ..self }
+    }
 }
 
 impl fmt::Display for Move {

@@ -6,31 +6,33 @@ use hanoi_proto::v1::SessionStatus;
 use hanoi_puzzle::text::escape;
 
 use super::{sessions, submit};
+use crate::advice::WayBack;
 use crate::args::{Global, Play};
 use crate::failure::{Exit, Failure, Result};
 use crate::output::{Output, note};
+use crate::tui::terminal::has_terminal;
 use crate::{describe, game, input, puzzle_args};
 use hanoi_client::remote::DEFAULT_SERVER;
 use hanoi_client::remote::{Remote, Snapshot};
 
 pub async fn run(remote: &Remote, args: Play, global: &Global, out: &mut Output) -> Result<()> {
-    let snapshot = match &args.id {
+    let mut snapshot = match &args.id {
         Some(id) => remote.get(id).await?,
         None => sessions::create(remote, args.new).await?,
     };
-    let id = snapshot.session.id.clone();
-    let played = match game::has_terminal() && !out.json {
-        true => game::run(remote, snapshot, game::Seat::Player).await,
-        false => by_lines(remote, snapshot, out).await.map(|()| None),
+    let played = match has_terminal() && !out.json {
+        true => game::run(remote, &mut snapshot, game::Seat::Player).await,
+        false => by_lines(remote, &snapshot, out).await.map(|()| None),
     };
+    let id = &snapshot.session.id;
     if let Ok(Some(end)) = played {
         return Err(Failure::unavailable(describe::ending(end)));
     }
 
     if global.local {
-        let Snapshot { session, puzzle, position } = remote.get(&id).await?;
+        let Snapshot { session, puzzle, position } = remote.get(id).await?;
         match session.status() {
-            SessionStatus::Solved if game::has_terminal() => note(describe::solved(&session)),
+            SessionStatus::Solved if has_terminal() => note(describe::solved(&session)),
             SessionStatus::Solved => {}
             _ => note(format_args!(
                 "To come back: hanoi play --local {}",
@@ -56,9 +58,9 @@ fn connection_flags(global: &Global) -> String {
     flags
 }
 
-async fn by_lines(remote: &Remote, snapshot: Snapshot, out: &mut Output) -> Result<()> {
+async fn by_lines(remote: &Remote, snapshot: &Snapshot, out: &mut Output) -> Result<()> {
     let id = &snapshot.session.id;
-    sessions::show(&snapshot, out)?;
+    sessions::show(snapshot, out)?;
     out.flush()?;
     let mut lines = input::Lines::new(Box::new(io::stdin()));
     loop {
@@ -75,6 +77,7 @@ async fn by_lines(remote: &Remote, snapshot: Snapshot, out: &mut Output) -> Resu
                     let list = submit::typed(&line, &snapshot.puzzle, None)?;
                     submit::report(
                         &submit::play(remote, snapshot.clone(), &list, None).await?,
+                        WayBack::Undo,
                         out,
                     )?;
                 }

@@ -5,6 +5,7 @@ use hanoi_puzzle::notation::{self, MoveList, PegBase};
 use hanoi_puzzle::text::{counted, escape, excerpt};
 use hanoi_puzzle::{Puzzle, State};
 
+use crate::advice::WayBack;
 use crate::args::Move;
 use crate::failure::{Exit, Failure, Result};
 use crate::output::{Output, note};
@@ -34,7 +35,7 @@ pub async fn run(remote: &Remote, args: Move, out: &mut Output) -> Result<()> {
     if let Some(refusal) = submission.refusal.as_mut().filter(|_| args.file.is_some()) {
         refusal.line = list.line_of(refusal.index).unwrap_or(0).into();
     }
-    report(&submission, out)
+    report(&submission, WayBack::Flag, out)
 }
 
 pub fn typed(line: &str, puzzle: &Puzzle, base: Option<PegBase>) -> Result<MoveList> {
@@ -79,6 +80,7 @@ pub async fn play(
 
 pub fn report(
     Submission { snapshot, accepted, refusal }: &Submission,
+    way_back: WayBack,
     out: &mut Output,
 ) -> Result<()> {
     if refusal.is_some() {
@@ -91,7 +93,7 @@ pub fn report(
     };
     let printed = out.result(object, || describe::session(snapshot)).and_then(|()| out.flush());
     if let Some(refusal) = refusal {
-        note(format_args!("refused {}", describe::refusal(refusal)));
+        note(format_args!("refused {}", describe::refusal(refusal, way_back)));
     }
     printed
 }

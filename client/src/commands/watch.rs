@@ -6,12 +6,14 @@ use hanoi_puzzle::text::escape;
 use crate::args::Watch;
 use crate::failure::Result;
 use crate::output::{Output, note};
+use crate::tui::terminal::has_terminal;
 use crate::{describe, game, json};
 use hanoi_client::remote::{Event, Remote, Update, Watcher};
 
 pub async fn run(remote: &Remote, args: Watch, out: &mut Output) -> Result<()> {
-    if game::has_terminal() && !out.json && args.after_revision.is_none() {
-        let ending = game::run(remote, remote.get(&args.id).await?, game::Seat::Spectator).await?;
+    if has_terminal() && !out.json && args.after_revision.is_none() {
+        let mut snapshot = remote.get(&args.id).await?;
+        let ending = game::run(remote, &mut snapshot, game::Seat::Spectator).await?;
         ending.into_iter().for_each(|end| note(describe::ending(end)));
         return Ok(());
     }

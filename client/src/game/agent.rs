@@ -2,24 +2,34 @@
 
 use std::collections::VecDeque;
 
+use hanoi_client::remote::{self, ErrorKind, Remote, SolutionStream};
 use hanoi_proto::v1::stream_solution_request::Source;
-use hanoi_puzzle::text::escape;
 use hanoi_puzzle::{Algorithm, Move, Step};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
-use crate::failure::{Failure, Result};
-use hanoi_client::remote::{Remote, SolutionStream};
+use crate::advice::WayBack;
+use crate::describe;
+use crate::failure::Failure;
 
 /// Enough for any tower on four pegs or more, which cannot be solved afresh from halfway.
 const PLAN_MOVES: u128 = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Order {
+pub enum Action {
     Move(Step),
     Undo,
+    /// Undo every move.
+    Restart,
     Hint,
     /// Play the solver's next move.
     Solve,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Order {
+    pub action: Action,
+    /// The revision on the player's screen.
+    pub seen_revision: u64,
 }
 
 /// Each order gets one.
@@ -37,41 +47,59 @@ pub async fn serve(
     mut orders: UnboundedReceiver<Order>,
     reports: UnboundedSender<Report>,
 ) {
-    let mut agent = Agent { remote, id, plan: VecDeque::new(), planned_at: 0 };
+    let mut agent = Agent { remote, id, own_revision: 0, plan: VecDeque::new(), planned_at: 0 };
     while let Some(order) = orders.recv().await {
-        let report = agent.carry_out(order).await;
-        let _ = reports.send(report.unwrap_or_else(|failure| Report::Refused(failure.to_string())));
+        let report = agent.carry_out(order).await.unwrap_or_else(|error| match error.kind {
+            ErrorKind::StaleRevision => Report::Refused("someone else moved first".to_owned()),
+            _ => Report::Refused(Failure::from(error).to_string()),
+        });
+        let _ = reports.send(report);
     }
 }
 
 struct Agent {
     remote: Remote,
     id: String,
+    /// The latest revision that an order made.
+    own_revision: u64,
     plan: VecDeque<Step>,
     /// The revision that the plan goes on from.
     planned_at: u64,
 }
 
 impl Agent {
-    async fn carry_out(&mut self, order: Order) -> Result<Report> {
-        match order {
-            Order::Move(step) => self.play(step, None).await,
-            Order::Undo => {
-                Ok(Report::Done(self.remote.undo(&self.id, 1, None).await?.session.revision))
-            }
-            Order::Hint => Ok(Report::Hint(self.remote.hint(&self.id).await?)),
-            Order::Solve => self.solve().await,
+    /// An order may wait minutes for the server. It is meant for the board that the player saw,
+    /// after their own earlier orders, so each write expects that revision.
+    async fn carry_out(&mut self, order: Order) -> remote::Result<Report> {
+        let revision = order.seen_revision.max(self.own_revision);
+        match order.action {
+            Action::Move(step) => self.play(step, revision).await,
+            Action::Undo => self.undo(1, revision).await,
+            Action::Restart => match self.remote.get(&self.id).await?.session.moves {
+                0 => Ok(Report::Done(revision)),
+                moves => self.undo(moves, revision).await,
+            },
+            Action::Hint => Ok(Report::Hint(self.remote.hint(&self.id).await?)),
+            Action::Solve => self.solve(revision).await,
         }
     }
 
-    async fn play(&self, step: Step, expected_revision: Option<u64>) -> Result<Report> {
-        let sent = self.remote.submit(&self.id, [step.into()], expected_revision).await?;
-        let done = Report::Done(sent.snapshot.session.revision);
-        Ok(sent.refusal.map_or(done, |refusal| Report::Refused(escape(&refusal.message))))
+    async fn play(&mut self, step: Step, revision: u64) -> remote::Result<Report> {
+        let sent = self.remote.submit(&self.id, [step.into()], Some(revision)).await?;
+        self.own_revision = sent.snapshot.session.revision;
+        Ok(match sent.refusal {
+            Some(refusal) => Report::Refused(describe::why_refused(&refusal, WayBack::Undo)),
+            None => Report::Done(self.own_revision),
+        })
     }
 
-    async fn solve(&mut self) -> Result<Report> {
-        let revision = self.remote.get(&self.id).await?.session.revision;
+    async fn undo(&mut self, count: u64, revision: u64) -> remote::Result<Report> {
+        self.own_revision =
+            self.remote.undo(&self.id, count, Some(revision)).await?.session.revision;
+        Ok(Report::Done(self.own_revision))
+    }
+
+    async fn solve(&mut self, revision: u64) -> remote::Result<Report> {
         if self.plan.is_empty() || self.planned_at != revision {
             self.plan.clear();
             let source = Source::SessionId(self.id.clone());
@@ -80,11 +108,11 @@ impl Agent {
                     .await?;
             while let Some(bytes) = solution.next().await? {
                 let steps: Option<Vec<Step>> = bytes.iter().copied().map(Step::from_byte).collect();
-                self.plan.extend(steps.ok_or_else(Failure::bad_reply)?);
+                self.plan.extend(steps.ok_or_else(remote::Error::bad_reply)?);
             }
         }
         let Some(step) = self.plan.pop_front() else { return Ok(Report::Done(revision)) };
-        let played = self.play(step, Some(revision)).await;
+        let played = self.play(step, revision).await;
         match played {
             Ok(Report::Done(reached)) => self.planned_at = reached,
             _ => self.plan.clear(),

@@ -1,6 +1,7 @@
 use std::time::Duration;
 
-use crossterm::event::KeyCode;
+use crossterm::event::{KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use hanoi_client::remote::{Event, Snapshot};
 use hanoi_proto::v1;
 use hanoi_puzzle::{Attempt, Distance, Guide, Peg, Rules, Spec, State, Step};
 use insta::assert_snapshot;
@@ -8,10 +9,10 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Color;
 
-use super::agent::{Order, Report};
-use super::model::{Game, Seat};
+use super::agent::{Action, Report};
+use super::model::{Game, Leaving, Preferences, Seat};
 use super::view;
-use hanoi_client::remote::{Event, Snapshot};
+use crate::tui::{keys, testing};
 
 /// A game, with a stand-in for the server that carries out its orders when asked to.
 struct Table {
@@ -25,39 +26,44 @@ impl Table {
     fn new(spec: Spec, seat: Seat) -> Self {
         let guide = Guide::without_table(&spec.resolve().unwrap());
         let state = guide.puzzle().start_state();
-        Self { game: Game::new(snapshot(&guide, &state, 0), seat), guide, state, revision: 0 }
+        let game = Game::new(snapshot(&guide, &state, 0), seat, Preferences::default());
+        Self { game, guide, state, revision: 0 }.resize(80, 24)
+    }
+
+    fn resize(mut self, width: u16, height: u16) -> Self {
+        self.game.board_area = view::board_area(&self.game, Rect::new(0, 0, width, height));
+        self
     }
 
     fn of(disks: u32) -> Self {
         Self::new(Spec { disks: Some(disks), ..Spec::default() }, Seat::Player)
     }
 
-    fn press(&mut self, keys: &str) -> Vec<Order> {
+    fn press(&mut self, keys: &str) -> Vec<Action> {
         let code = |key| match key {
             '<' => KeyCode::Left,
             '>' => KeyCode::Right,
             key => KeyCode::Char(key),
         };
-        keys.chars().for_each(|key| self.game.press(code(key).into()));
-        self.game.pass(Duration::ZERO);
-        self.game.take_orders().collect()
+        keys.chars().for_each(|key| self.game.press(keys::normalize(code(key).into())));
+        self.game.take_orders().map(|order| order.action).collect()
     }
 
     fn play(mut self, keys: &str) -> Self {
         for order in self.press(keys) {
             let best = || self.guide.solve(&self.state).unwrap().moves().next().unwrap();
             let report = match order {
-                Order::Move(step) => self.referee(step.into()),
-                Order::Solve => self.referee(best().into()),
-                Order::Hint => Report::Hint(best()),
-                Order::Undo => unreachable!("no test here undoes"),
+                Action::Move(step) => self.referee(step.into(), ""),
+                Action::Solve => self.referee(best().into(), ""),
+                Action::Hint => Report::Hint(best()),
+                Action::Undo | Action::Restart => unreachable!("no test here undoes"),
             };
             self.game.hear(report);
         }
         self
     }
 
-    fn referee(&mut self, attempt: Attempt) -> Report {
+    fn referee(&mut self, attempt: Attempt, by: &str) -> Report {
         match self.guide.puzzle().play_in_session(&mut self.state, attempt) {
             Ok(played) => {
                 self.revision += 1;
@@ -66,7 +72,7 @@ impl Table {
                     snapshot,
                     played: vec![played.into()],
                     undone: 0,
-                    by: String::new(),
+                    by: by.to_owned(),
                 }]);
                 Report::Done(self.revision)
             }
@@ -80,18 +86,16 @@ impl Table {
     }
 
     fn buffer(&self, width: u16, height: u16, colour: bool) -> Buffer {
-        let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
-        view::draw(&self.game, colour, buffer.area, &mut buffer);
-        buffer
+        testing::render(width, height, |buffer| view::draw(&self.game, colour, buffer))
     }
 
     fn screen(&self, height: u16) -> String {
-        let buffer = self.buffer(80, height, true);
-        let row = |cells: &[ratatui::buffer::Cell]| {
-            cells.iter().map(|cell| cell.symbol()).collect::<String>().trim_end().to_owned()
-        };
-        buffer.content.chunks(80).map(row).collect::<Vec<_>>().join("\n")
+        testing::text(&self.buffer(80, height, true))
     }
+}
+
+fn step(from: Peg, to: Peg) -> Action {
+    Action::Move(Step { from, to })
 }
 
 fn snapshot(guide: &Guide, state: &State, revision: u64) -> Snapshot {
@@ -165,19 +169,7 @@ fn any_size_of_window_shows_the_board_or_says_why_not() {
     for (pegs, disks) in [(3, 1), (3, 10), (3, 64), (8, 2), (8, 64)] {
         let spec = Spec { pegs: Some(pegs), disks: Some(disks), ..Spec::default() };
         let table = Table::new(spec, Seat::Player).play("ab").wait(200);
-        for (width, height) in (0..90).flat_map(|width| (0..26).map(move |height| (width, height)))
-        {
-            let has = |symbol| {
-                table.buffer(width, height, true).content.iter().any(|cell| cell.symbol() == symbol)
-            };
-            assert!(
-                width * height == 0
-                    || has("┴")
-                    || width < 80 && has("T")
-                    || height < 14 && has("T"),
-                "{width}x{height}"
-            );
-        }
+        testing::assert_fits_any_window(|buffer| view::draw(&table.game, true, buffer));
     }
 }
 
@@ -198,15 +190,14 @@ fn no_colour_means_none() {
 fn keys_pressed_during_an_animation_all_count() {
     let mut table = Table::of(3).play("ac");
     assert!(table.game.scene.is_moving());
-    let step = |from, to| Order::Move(Step { from, to });
     assert_eq!(
         table.press("12Cb< > aau?"),
         [
             step(Peg::A, Peg::B),
             step(Peg::C, Peg::B),
             step(Peg::A, Peg::B),
-            Order::Undo,
-            Order::Hint
+            Action::Undo,
+            Action::Hint
         ]
     );
 }
@@ -224,5 +215,91 @@ fn the_solver_plays_a_move_at_a_time_until_paused_or_done() {
 #[test]
 fn a_spectator_only_looks() {
     let mut table = Table::new(Spec::default(), Seat::Spectator);
-    assert_eq!(table.press("ac u?s"), []);
+    assert_eq!(table.press("ac u?srr"), []);
+}
+
+#[test]
+fn nothing_is_played_out_of_sight() {
+    let mut table = Table::of(3).play("s").wait(9000).play("").resize(30, 5).wait(9000);
+    assert_eq!(table.press("ab u"), []);
+    table = table.resize(80, 24);
+    assert_eq!(table.press("h"), []);
+    assert_snapshot!("help", table.screen(24));
+    assert_eq!(table.press("a"), [Action::Solve]);
+}
+
+#[test]
+fn a_disk_that_someone_else_takes_is_not_swapped_for_the_next() {
+    let mut table = Table::of(3).play("a");
+    table.referee(Attempt::between(1, 2), "student2");
+    table = table.wait(9000);
+    assert_snapshot!("taken", table.screen(13));
+    assert_eq!(table.press("c"), []);
+
+    let mut table = Table::of(3).play("aca");
+    table.referee(Attempt::between(3, 2), "student2");
+    assert_eq!(table.press("c"), [step(Peg::A, Peg::C)]);
+}
+
+#[test]
+fn an_order_names_the_revision_on_the_screen() {
+    let mut table = Table::of(3).play("acab");
+    table.game.press(KeyCode::Char('u'));
+    assert_eq!(table.game.take_orders().next().unwrap().seen_revision, 2);
+}
+
+#[test]
+fn the_mouse_clicks_and_drags() {
+    let mut table = Table::of(3);
+    let screen = table.screen(24);
+    let (row, base) = screen.lines().enumerate().find(|(_, line)| line.contains('┴')).unwrap();
+    let pegs: Vec<u16> = (0..).zip(base.chars()).filter(|it| it.1 == '┴').map(|it| it.0).collect();
+    let mut drag = |from: u16, to: u16| {
+        let (down, up) =
+            (MouseEventKind::Down(MouseButton::Left), MouseEventKind::Up(MouseButton::Left));
+        for (kind, column) in [(down, from), (up, to)] {
+            table.game.click(MouseEvent {
+                kind,
+                column,
+                row: row as u16,
+                modifiers: KeyModifiers::NONE,
+            });
+        }
+        table.press("")
+    };
+    assert_eq!(drag(pegs[0], pegs[0] + 1), []);
+    assert_eq!([drag(0, 0), drag(79, 79)], [[], []]);
+    assert_eq!(drag(pegs[2], pegs[2]), [step(Peg::A, Peg::C)]);
+    assert_eq!(drag(pegs[0], pegs[1] - 7), [step(Peg::A, Peg::B)]);
+}
+
+#[test]
+fn a_restart_takes_two_presses_in_a_row() {
+    let mut table = Table::of(3).play("ac");
+    assert_eq!(table.press("r>r"), []);
+    assert!(table.screen(13).contains("Press r again"));
+    assert_eq!(table.press("r"), [Action::Restart]);
+}
+
+#[test]
+fn a_winner_may_go_on() {
+    let next = |spec: Spec, keys| match Table::new(spec, Seat::Player)
+        .play("bc")
+        .play(keys)
+        .game
+        .leaving
+    {
+        Some(Leaving::Next(puzzle)) => Some((puzzle.start().to_string(), puzzle.rules())),
+        _ => None,
+    };
+    let one = Spec { disks: Some(1), from: Some(Peg::B), rules: Rules::Cyclic, ..Spec::default() };
+    assert_eq!(next(one.clone(), "n"), Some(("/2,1/".into(), Rules::Cyclic)));
+    assert_eq!(next(one.clone(), "r"), Some(("/1/".into(), Rules::Cyclic)));
+    assert_eq!(next(Spec { disks: Some(2), ..one }, "n"), None);
+}
+
+#[test]
+fn remaining_can_be_hidden() {
+    let cyclic = Spec { rules: Rules::Cyclic, ..Spec::default() };
+    assert_snapshot!("remaining_hidden", Table::new(cyclic, Seat::Player).play("x").screen(13));
 }

@@ -2,92 +2,74 @@
 
 use hanoi_proto::v1::SessionStatus;
 use hanoi_puzzle::text::{counted, escape};
+use hanoi_puzzle::{MAX_PEGS, Move};
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::{Color, Style};
-use ratatui::text::Line;
-use ratatui::widgets::{Paragraph, Widget, Wrap};
+use ratatui::layout::Rect;
+use ratatui::style::Color;
 
+use super::help;
 use super::model::{Game, Notice, Seat};
-use super::pegs;
 use crate::describe;
+use crate::tui::board::Board;
+use crate::tui::page::Page;
 
-const NOTICE_ROWS: u16 = 2;
-
-pub fn draw(game: &Game, colour: bool, area: Rect, buffer: &mut Buffer) {
-    let (session, puzzle) = (&game.snapshot.session, &game.snapshot.puzzle);
-    let width = usize::from(area.width);
-
-    let mut title = vec![format!("Hanoi {}", session.id), describe::puzzle(puzzle)];
-    title.extend(Some(escape(&session.label)).filter(|label| !label.is_empty()));
-    let mut head = vec![Line::styled(title.join("   "), Style::new().bold())];
-    head.extend(flow(
-        width,
-        [
-            format!("Moves {}", session.moves),
-            format!("Fewest possible {}", describe::optimal(session)),
-            format!("Remaining {}", describe::remaining(session)),
-        ],
-    ));
-    if puzzle.goal().tower_peg().is_none() {
-        let goal: Vec<char> = format!("Goal {}", puzzle.goal()).chars().collect();
-        head.extend(goal.chunks(width.max(1)).map(|part| Line::from(String::from_iter(part))));
+pub fn draw(game: &Game, colour: bool, buffer: &mut Buffer) {
+    if game.shows_help {
+        return help::draw(&game.snapshot.puzzle, game.seat, buffer);
     }
-    let keys = flow(width, keys(game));
-
-    let rows = [
-        Constraint::Length(head.len() as u16),
-        Constraint::Fill(1),
-        Constraint::Length(NOTICE_ROWS),
-        Constraint::Length(keys.len() as u16),
-    ];
-    let [head_area, board_area, notice_area, keys_area] = Layout::vertical(rows).areas(area);
-    if !pegs::fits(puzzle.pegs(), board_area) {
-        let text = "The window is too small for the board. Enlarge it, or press q to quit.";
-        return Paragraph::new(text).wrap(Wrap { trim: true }).render(area, buffer);
+    if let Some(area) = page(game).draw(colour, buffer) {
+        let cursor = (game.seat == Seat::Player).then_some(game.cursor);
+        let held = game.sent.or(game.picked);
+        Board { held, cursor, ..Board::new(&game.scene, &game.snapshot.puzzle) }
+            .draw(colour, area, buffer);
     }
-    Paragraph::new(head).render(head_area, buffer);
-    pegs::draw(game, colour, board_area, buffer);
-    let (text, tint) = notice(game);
-    let style = if colour { Style::new().bold().fg(tint) } else { Style::new().bold() };
-    Paragraph::new(text).style(style).wrap(Wrap { trim: true }).render(notice_area, buffer);
-    Paragraph::new(keys).style(Style::new().dim()).render(keys_area, buffer);
 }
 
-/// As many items on each line as fit.
-fn flow(width: usize, items: impl IntoIterator<Item = String>) -> Vec<Line<'static>> {
-    let mut lines: Vec<String> = Vec::new();
-    for item in items {
-        match lines.last_mut() {
-            Some(line) if line.chars().count() + 3 + item.chars().count() <= width => {
-                *line += &format!("   {item}")
-            }
-            _ => lines.push(item),
-        }
+/// Where the board goes in a window of this size, if it fits.
+pub fn board_area(game: &Game, window: Rect) -> Option<Rect> {
+    page(game).body(window)
+}
+
+fn page(game: &Game) -> Page<'_> {
+    let (session, puzzle) = (&game.snapshot.session, &game.snapshot.puzzle);
+    let mut facts = vec![
+        format!("Moves {}", session.moves),
+        format!("Fewest possible {}", describe::optimal(session)),
+    ];
+    if !game.preferences.hides_remaining {
+        facts.push(format!("Remaining {}", describe::remaining(session)));
     }
-    lines.into_iter().map(Line::from).collect()
+    Page {
+        puzzle,
+        title: vec![
+            format!("Hanoi {}", session.id),
+            describe::puzzle(puzzle),
+            escape(&session.label),
+        ],
+        facts,
+        quote: None,
+        notice: notice(game),
+        keys: keys(game),
+        side_width: 0,
+    }
 }
 
 fn keys(game: &Game) -> Vec<String> {
-    let (speed, fastest) = game.speed();
-    let last = game.snapshot.puzzle.pegs();
+    let pegs = game.snapshot.puzzle.pegs();
     let mut keys = Vec::new();
     if game.seat == Seat::Player {
-        keys.push(format!(
-            "1-{last} or a-{}: pick a peg, then its target",
-            char::from(b'a' + last - 1)
-        ));
+        keys.push(format!("{}: pick a peg, then its target", help::peg_keys(pegs)));
         let solver = if game.is_solving { "s: pause" } else { "s: solve" };
-        keys.extend(["← → and space: the same", "u: undo", "?: hint", solver].map(str::to_owned));
+        keys.extend(["u: undo", "?: hint", solver, "r: restart"].map(str::to_owned));
     }
-    keys.extend([format!("+ -: speed {speed}/{fastest}"), "q: quit".to_owned()]);
+    // On the widest board, `h` is a peg.
+    let help = if pegs == MAX_PEGS { "F1: help" } else { "h: help" };
+    keys.extend([format!("+ -: {}", game.preferences.speed), help.into(), "q: quit".into()]);
     keys
 }
 
 fn notice(game: &Game) -> (String, Color) {
-    let session = &game.snapshot.session;
-    let is_player = game.seat == Seat::Player;
-    match (&game.notice, session.status()) {
+    match (&game.notice, game.snapshot.session.status()) {
         _ if !game.is_online => {
             let waiting = match game.unanswered {
                 0 => String::new(),
@@ -95,33 +77,66 @@ fn notice(game: &Game) -> (String, Color) {
             };
             (format!("Lost the server. Play goes on when it is back.{waiting}"), Color::Yellow)
         }
-        (_, SessionStatus::Solved) if !game.scene.is_moving() => {
-            (describe::solved(session), Color::Green)
+        (_, SessionStatus::Solved) if !game.scene.is_moving() => (win(game), Color::Green),
+        (Some(Notice::ConfirmRestart), _) => {
+            ("Press r again to undo every move.".to_owned(), Color::Yellow)
         }
         (Some(Notice::Refused(why)), status) if status != SessionStatus::DeadEnd => {
             (format!("Refused: {why}."), Color::Red)
         }
         (notice, SessionStatus::DeadEnd) => {
-            let way_out = if is_player {
-                "Press u to undo until Remaining shows a number."
-            } else {
-                "Undo leads out."
+            let way_out = match game.seat {
+                Seat::Player => "Press u to undo until this notice goes.",
+                Seat::Spectator => "Undo leads out.",
             };
-            match notice {
+            let text = match notice {
                 Some(Notice::Refused(why)) if !why.contains("dead end") => {
-                    (format!("Refused: {why}. Dead end. {way_out}"), Color::Red)
+                    format!("Refused: {why}. Dead end. {way_out}")
                 }
-                _ => (
-                    format!("Dead end: every way to the goal reverses the last move. {way_out}"),
-                    Color::Red,
-                ),
-            }
+                _ => format!("Dead end: every way to the goal reverses the last move. {way_out}"),
+            };
+            (text, Color::Red)
         }
         (Some(Notice::Hint(best)), _) => (format!("Hint: {best}."), Color::Cyan),
+        (Some(Notice::Dropped(disk)), _) => {
+            let text = format!("The board changed while you held disk {disk}. Pick again.");
+            (sentences([who_moved(game), Some(text)]), Color::Yellow)
+        }
         _ if game.is_solving => ("The solver is playing.".to_owned(), Color::Cyan),
-        _ => (
-            game.picked.map(|peg| format!("From {peg} to where?")).unwrap_or_default(),
-            Color::Reset,
-        ),
+        _ => {
+            let question = game.picked.map(|peg| format!("From {peg} to where?"));
+            (sentences([who_moved(game), question]), Color::Reset)
+        }
     }
+}
+
+fn sentences(each: impl IntoIterator<Item = Option<String>>) -> String {
+    each.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn win(game: &Game) -> String {
+    let result = describe::solved(&game.snapshot.session);
+    if game.seat == Seat::Spectator {
+        return result;
+    }
+    match game.next_size() {
+        Some(next) => {
+            format!("{result}\nPress n for {} disks, or r for the same again.", next.disks())
+        }
+        None => format!("{result}\nPress r for the same again."),
+    }
+}
+
+/// Said only where it could have been someone other than the owner.
+fn who_moved(game: &Game) -> Option<String> {
+    let (session, change) = (&game.snapshot.session, game.last_change.as_ref()?);
+    if change.by.is_empty() || !session.shared && change.by == session.owner {
+        return None;
+    }
+    let what = match (change.undone, change.played.as_slice()) {
+        (0, [Move { disk, from, to }]) => format!("moved disk {disk} from {from} to {to}"),
+        (0, played) => format!("played {}", counted(played.len(), "move")),
+        (undone, _) => format!("undid {}", counted(undone, "move")),
+    };
+    Some(format!("{} {what}.", escape(&change.by)))
 }

@@ -1,104 +1,11 @@
 //! The game, in a pseudo-terminal.
 
-use std::io::{Read, Write};
-use std::num::NonZero;
-use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::io::Write;
 
-use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::Signal;
 
 use crate::harness::*;
-
-struct Terminal {
-    child: Box<dyn Child + Send + Sync>,
-    master: Box<dyn MasterPty + Send>,
-    keys: Box<dyn Write + Send>,
-    output: Receiver<Vec<u8>>,
-    parser: vt100::Parser,
-    /// The terminal's settings before the program started.
-    settings: String,
-}
-
-fn size(rows: u16, cols: u16) -> PtySize {
-    PtySize { rows, cols, ..PtySize::default() }
-}
-
-fn cells(count: u16) -> NonZero<u16> {
-    NonZero::new(count).unwrap()
-}
-
-impl Terminal {
-    fn run(program: &str, words: &[&str]) -> Self {
-        let pty = native_pty_system().openpty(size(24, 80)).unwrap();
-        let settings = format!("{:?}", pty.master.get_termios());
-        let mut command = CommandBuilder::new(program);
-        command.env_clear();
-        command.args(words);
-        let child = pty.slave.spawn_command(command).unwrap();
-        let (mut reader, (sender, output)) =
-            (pty.master.try_clone_reader().unwrap(), mpsc::channel());
-        std::thread::spawn(move || {
-            let mut buffer = [0; 4096];
-            while let Ok(count @ 1..) = reader.read(&mut buffer) {
-                let _ = sender.send(buffer[..count].to_vec());
-            }
-        });
-        let keys = pty.master.take_writer().unwrap();
-        Self {
-            child,
-            master: pty.master,
-            keys,
-            output,
-            parser: vt100::Parser::new(cells(24), cells(80), 0),
-            settings,
-        }
-    }
-
-    fn hanoi(line: &str) -> Self {
-        Self::run(HANOI, &line.split_whitespace().collect::<Vec<_>>())
-    }
-
-    fn press(&mut self, keys: &str) -> &mut Self {
-        self.keys.write_all(keys.as_bytes()).unwrap();
-        self
-    }
-
-    fn screen(&self) -> String {
-        let rows = self.parser.screen().rows(0, u16::MAX);
-        rows.map(|row| row.trim_end().to_owned() + "\n").collect()
-    }
-
-    #[track_caller]
-    fn shows(&mut self, text: &str) -> &mut Self {
-        while !self.screen().contains(text) {
-            let Ok(bytes) = self.output.recv_timeout(Duration::from_secs(60)) else {
-                panic!("never showed {text:?}:\n{}", self.screen());
-            };
-            self.parser.process(&bytes);
-        }
-        self
-    }
-
-    fn resize(&mut self, rows: u16, cols: u16) -> &mut Self {
-        self.parser.screen_mut().set_size(cells(rows), cells(cols));
-        self.master.resize(size(rows, cols)).unwrap();
-        self
-    }
-
-    #[track_caller]
-    fn ends_restored(&mut self, code: u32) {
-        assert_eq!(self.child.wait().unwrap().exit_code(), code, "{}", self.screen());
-        assert!(!self.parser.screen().alternate_screen() && !self.parser.screen().hide_cursor());
-        assert_eq!(format!("{:?}", self.master.get_termios()), self.settings);
-    }
-}
-
-impl Drop for Terminal {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-    }
-}
+use crate::terminal::Terminal;
 
 #[test]
 fn a_whole_game_typed_at_once_loses_no_key() {
@@ -112,6 +19,34 @@ fn a_whole_game_typed_at_once_loses_no_key() {
         .press("q")
         .shows("To come back: hanoi play --local --start 1/2/3 --goal //3,2,1");
     game.ends_restored(0);
+}
+
+#[test]
+fn a_player_restarts_wins_by_mouse_and_goes_on() {
+    let mut game = Terminal::hanoi("play --local -n 2");
+    game.shows("Moves 0").press("abba").shows("from B to A; u undoes the last move");
+    game.press("ac").shows("Moves 2").press("rr").shows("Moves 0");
+    let drag = |from, to| format!("\x1b[<0;{from};12M\x1b[<0;{to};12m");
+    game.press(&[drag(27, 41), drag(27, 27), drag(55, 55), drag(41, 55)].concat());
+    game.shows("Press n for 3 disks").press("nac").shows("Moves 1   Fewest possible 7");
+    game.press("q").shows("--start 3,2//1").ends_restored(0);
+    assert_eq!(game.parser.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+}
+
+#[test]
+fn a_waiting_undo_does_not_take_back_a_move_that_the_player_never_saw() {
+    let mut server = Server::start();
+    let id = server.new_session("");
+    let mut player = Terminal::hanoi(&format!("play {id} --server {}", server.address));
+    player.shows("Moves 0").press("ac").shows("Moves 1");
+    server.kill();
+    player.shows("Lost the server").press("u").shows("1 action will be sent");
+
+    player.signal(Signal::STOP);
+    server.restart();
+    server.run(&format!("move {id} AB")).ok();
+    player.signal(Signal::CONT);
+    player.shows("Refused: someone else moved first").shows("Moves 2");
 }
 
 #[test]
@@ -139,8 +74,7 @@ fn two_terminals_share_a_game_through_a_restart() {
     player.shows("Moves 3");
     spectator.shows("Moves 3");
 
-    let pid = Pid::from_raw(player.child.process_id().unwrap() as i32).unwrap();
-    kill_process(pid, Signal::TERM).unwrap();
+    player.signal(Signal::TERM);
     player.shows(&format!("To come back: hanoi play {id} --server")).ends_restored(0);
     server.run(&format!("delete {id}")).ok();
     spectator.shows("the session was deleted").ends_restored(0);

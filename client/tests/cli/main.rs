@@ -10,3 +10,4 @@ mod manual;
 mod server_binary;
 mod sessions;
 mod solve;
+mod terminal;

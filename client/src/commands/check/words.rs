@@ -5,6 +5,7 @@ use hanoi_puzzle::grade::{Candidate, Grade, Judgement};
 use hanoi_puzzle::text::counted;
 use hanoi_puzzle::{Certainty, Outcome, board};
 
+use crate::advice::WayBack;
 use crate::describe;
 
 /// One line among many; or, alone, a few lines and the board.
@@ -46,7 +47,7 @@ fn headline(grade: &Grade) -> String {
 fn ending(judged: &Judgement) -> String {
     let sent = v1::Verdict::from(judged.clone());
     match (&sent.refusal, judged.outcome) {
-        (Some(refusal), _) => format!("illegal at {}", describe::refusal(refusal)),
+        (Some(refusal), _) => format!("illegal at {}", describe::refusal(refusal, WayBack::Flag)),
         (None, Outcome::Solved) => format!(
             "solved {}",
             describe::score(judged.accepted, sent.optimal.as_deref(), sent.optimal_certainty())

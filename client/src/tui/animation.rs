@@ -1,15 +1,45 @@
-//! The board as it is shown, which trails the session by the moves still to be animated.
+//! The board as it is shown, which trails the true one by the moves still to be animated.
 
 use std::collections::VecDeque;
+use std::fmt;
 use std::time::Duration;
 
 use hanoi_puzzle::{Move, Position};
 
-/// With more moves than this waiting, the board jumps to where the session is.
+pub const FRAME: Duration = Duration::from_millis(16);
+/// How long a move takes to show, at each speed.
+const PACES_MS: [u64; 7] = [1200, 700, 400, 240, 120, 50, 15];
+/// With more moves than this waiting, the board jumps to the end of them.
 const LONGEST_QUEUE: usize = 32;
 /// The shares of a move's time at which the disk is up, and at which it is over its target.
 pub const LIFTED: f32 = 0.3;
 pub const ARRIVED: f32 = 0.7;
+
+/// An index into [`PACES_MS`].
+#[derive(Clone, Copy, Debug)]
+pub struct Speed(usize);
+
+impl Speed {
+    pub fn raise(&mut self) {
+        self.0 = (self.0 + 1).min(PACES_MS.len() - 1);
+    }
+
+    pub fn lower(&mut self) {
+        self.0 = self.0.saturating_sub(1);
+    }
+}
+
+impl Default for Speed {
+    fn default() -> Self {
+        Self(2)
+    }
+}
+
+impl fmt::Display for Speed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "speed {}/{}", self.0 + 1, PACES_MS.len())
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Scene {
@@ -48,7 +78,8 @@ impl Scene {
     }
 
     /// The longer the queue, the faster it goes, so a quick player is never far ahead of it.
-    pub fn pass(&mut self, time: Duration, per_move: Duration) {
+    pub fn pass(&mut self, time: Duration, speed: Speed) {
+        let per_move = Duration::from_millis(PACES_MS[speed.0]);
         self.progress += time.div_duration_f32(per_move) * self.queue.len() as f32;
         while self.progress >= 1.0
             && let Some(played) = self.queue.pop_front()
