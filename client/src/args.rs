@@ -41,7 +41,7 @@ pub struct Global {
     /// The server, with or without http:// or https://; or several on one database, as A,B,C
     #[arg(long, global = true, env = "HANOI_SERVER", value_name = "ADDR", default_value = DEFAULT_SERVER)]
     pub server: String,
-    /// Run a server inside this process; for solve, check, tasks and play
+    /// Run a server inside this process; for any command that names no session
     #[arg(long, global = true)]
     pub local: bool,
     /// Print one JSON object a line
@@ -70,6 +70,22 @@ pub enum Command {
         after_help = "Examples:\n  python3 hanoi.py | hanoi check -n 5 -\n  hanoi check --batch --extract --allow-reverse replies.jsonl"
     )]
     Check(Check),
+    /// Step through a textbook algorithm, with its state beside the board
+    #[command(
+        after_help = "Examples:\n  hanoi explain -n 4\n  hanoi explain --rules adjacent --algorithm three-stacks | less"
+    )]
+    Explain(Explain),
+    /// Step through the moves of a file or a session
+    #[command(
+        mut_arg("file", |file| file.required_unless_present("session")),
+        after_help = "Examples:\n  python3 hanoi.py | hanoi replay -n 5 -\n  hanoi replay --session $id"
+    )]
+    Replay(MoveSource),
+    /// Write a picture as SVG: the board, an animation, or the graph of positions
+    #[command(
+        after_help = "Examples:\n  hanoi draw -n 4 --animate --output solution.svg\n  hanoi draw --session $id --graph > path.svg"
+    )]
+    Draw(Draw),
     /// Print a test set as JSON lines: puzzles, each with a prompt and an answer
     #[command(
         after_help = "Examples:\n  hanoi tasks -n 3..10 --from A --to C --count 1\n  hanoi tasks -n 8 --distance 10..50 --count 1000 --split train"
@@ -201,7 +217,7 @@ pub struct Solve {
     #[arg(long, value_name = "ID", conflicts_with = "puzzle")]
     pub session: Option<String>,
     /// How to find the moves; only auto serves every puzzle, and only auto can skip
-    #[arg(long, default_value = "auto", ignore_case = true, value_parser = algorithm())]
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = algorithm(Algorithm::ALL))]
     pub algorithm: Algorithm,
     /// How to write the moves [default: text]
     #[arg(long, ignore_case = true)]
@@ -240,6 +256,43 @@ pub struct Check {
     pub reader: ReaderArgs,
     #[command(flatten)]
     pub puzzle: PuzzleArgs,
+}
+
+#[derive(Args, Debug)]
+pub struct Explain {
+    /// Which algorithm; task-stack needs classic rules, and three-stacks adjacent
+    #[arg(long, default_value = "recursive", ignore_case = true, value_parser = algorithm(NAMED_ALGORITHMS))]
+    pub algorithm: Algorithm,
+    #[command(flatten)]
+    pub puzzle: PuzzleArgs,
+}
+
+#[derive(Args, Debug)]
+pub struct MoveSource {
+    /// A list of moves, in any notation that check reads; - is standard input
+    pub file: Option<PathBuf>,
+    /// Take the puzzle and the moves from this session
+    #[arg(long, value_name = "ID", conflicts_with_all = ["file", "puzzle", "reader"])]
+    pub session: Option<String>,
+    #[command(flatten)]
+    pub reader: ReaderArgs,
+    #[command(flatten)]
+    pub puzzle: PuzzleArgs,
+}
+
+#[derive(Args, Debug)]
+pub struct Draw {
+    /// Play out the moves, or else a shortest solution; at most 1,024
+    #[arg(long)]
+    pub animate: bool,
+    /// Draw every position, with the moves and a shortest path; at most 8 disks, on 3 pegs
+    #[arg(long)]
+    pub graph: bool,
+    /// Where to write [default: standard output]
+    #[arg(short, long, value_name = "FILE.svg")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub source: MoveSource,
 }
 
 #[derive(Args, Debug)]
@@ -314,8 +367,11 @@ impl From<Format> for notation::Format {
     }
 }
 
-fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
-    PossibleValuesParser::new(Algorithm::ALL.map(Algorithm::name)).map(|name| {
+const NAMED_ALGORITHMS: [Algorithm; 3] =
+    [Algorithm::Recursive, Algorithm::TaskStack, Algorithm::ThreeStacks];
+
+fn algorithm<const N: usize>(choices: [Algorithm; N]) -> impl TypedValueParser<Value = Algorithm> {
+    PossibleValuesParser::new(choices.map(Algorithm::name)).map(|name| {
         Algorithm::ALL
             .into_iter()
             .find(|known| known.name().eq_ignore_ascii_case(&name))

@@ -1,8 +1,9 @@
 //! Sessions and counts, in words.
 
 use hanoi_proto::v1::{self, Certainty, SessionStatus};
+use hanoi_puzzle::grade::Judgement;
 use hanoi_puzzle::text::{counted, escape};
-use hanoi_puzzle::{Puzzle, board};
+use hanoi_puzzle::{Outcome, Puzzle, board};
 
 use crate::advice::{self, WayBack};
 use hanoi_client::remote::Snapshot;
@@ -64,7 +65,12 @@ pub fn session(snapshot: &Snapshot) -> String {
     if !session.label.is_empty() {
         title = format!("{}: {title}", escape(&session.label));
     }
-    let standing = match session.status() {
+    let (board, standing) = (board::draw(position), standing(session));
+    format!("{title}\n{board}\n{standing} Revision {}.", session.revision)
+}
+
+pub fn standing(session: &v1::Session) -> String {
+    match session.status() {
         SessionStatus::Solved => solved(session),
         SessionStatus::DeadEnd => {
             "Dead end: every way to the goal reverses the last move. Undo leads out.".to_owned()
@@ -75,8 +81,35 @@ pub fn session(snapshot: &Snapshot) -> String {
             remaining(session),
             optimal(session)
         ),
-    };
-    format!("{title}\n{}\n{standing} Revision {}.", board::draw(position), session.revision)
+    }
+}
+
+/// `week 1 (student1)`, or else the id.
+pub fn session_name(session: &v1::Session) -> String {
+    match (escape(&session.label), escape(&session.owner)) {
+        (label, owner) if label.is_empty() && owner.is_empty() => session.id.clone(),
+        (label, owner) if label.is_empty() || owner.is_empty() => label + &owner,
+        (label, owner) => format!("{label} ({owner})"),
+    }
+}
+
+/// `unfinished after 3 moves`.
+pub fn outcome(judged: &Judgement) -> String {
+    let sent = v1::Verdict::from(judged.clone());
+    match (&sent.refusal, judged.outcome) {
+        (Some(refused), _) => format!("illegal at {}", refusal(refused, WayBack::Flag)),
+        (None, Outcome::Solved) => format!(
+            "solved {}",
+            score(judged.accepted, sent.optimal.as_deref(), sent.optimal_certainty())
+        ),
+        (None, _) => format!("unfinished after {}", counted(judged.accepted, "move")),
+    }
+}
+
+/// `words` with a capital and a full stop.
+pub fn sentence(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }
 
 /// `move 2 (line 5)`.

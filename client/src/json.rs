@@ -1,7 +1,9 @@
 //! What `--json` prints. Scripts depend on these names: add keys, and never change one.
 
 use hanoi_proto::v1;
+use hanoi_puzzle::Reason;
 use hanoi_puzzle::grade::Grade;
+use hanoi_puzzle::trace::SolverState;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -19,6 +21,67 @@ impl From<&v1::Move> for Move {
     fn from(played: &v1::Move) -> Self {
         Self { disk: played.disk, from: played.from_peg, to: played.to_peg }
     }
+}
+
+impl From<hanoi_puzzle::Move> for Move {
+    fn from(played: hanoi_puzzle::Move) -> Self {
+        (&v1::Move::from(played)).into()
+    }
+}
+
+#[derive(Serialize)]
+pub struct Explained<'a> {
+    #[serde(flatten)]
+    played: Move,
+    stack: Vec<StackEntry>,
+    why: &'a str,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum StackEntry {
+    Call { disks: u8, from: u8, to: u8, step: u8 },
+    Task { smallest: u8, largest: u8, from: u8, to: u8 },
+    Step { from: u8, to: u8, reason: Option<Reason> },
+}
+
+impl<'a> Explained<'a> {
+    pub fn new(played: hanoi_puzzle::Move, state: &SolverState, why: &'a str) -> Self {
+        let stack = match state {
+            SolverState::Calls(calls) => {
+                Vec::from_iter(calls.iter().map(|call| StackEntry::Call {
+                    disks: call.disks,
+                    from: call.from.number(),
+                    to: call.to.number(),
+                    step: call.step,
+                }))
+            }
+            SolverState::Tasks { waiting, .. } => {
+                Vec::from_iter(waiting.iter().map(|task| StackEntry::Task {
+                    smallest: task.smallest,
+                    largest: task.largest,
+                    from: task.from.number(),
+                    to: task.to.number(),
+                }))
+            }
+            SolverState::Steps(steps) => Vec::from(steps.map(|(step, refusal)| StackEntry::Step {
+                from: step.from.number(),
+                to: step.to.number(),
+                reason: refusal.map(|refusal| refusal.reason()),
+            })),
+            _ => Vec::new(),
+        };
+        Self { played: played.into(), stack, why }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Replayed {
+    #[serde(flatten)]
+    pub played: Move,
+    pub line: Option<u32>,
+    pub position: String,
+    pub first_detour: bool,
 }
 
 #[derive(Serialize)]

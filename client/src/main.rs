@@ -12,8 +12,11 @@ mod json;
 #[cfg(feature = "local")]
 mod local;
 mod output;
+mod picture;
 mod puzzle_args;
+mod quotes;
 mod reader_args;
+mod recording;
 mod tui;
 
 use std::process::ExitCode;

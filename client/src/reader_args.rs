@@ -8,6 +8,7 @@ use hanoi_puzzle::notation::{DiskNumbers, Notation, PegBase, ReadOptions, Templa
 use strum::VariantNames;
 
 #[derive(Args, Clone, Debug, Default)]
+#[group(id = "reader")]
 #[command(next_help_heading = "Reading")]
 pub struct ReaderArgs {
     /// The number of the first peg [default: what the moves show; 1 in moves typed as arguments]

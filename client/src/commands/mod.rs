@@ -1,8 +1,11 @@
 //! What each command does.
 
 mod check;
+mod draw;
+mod explain;
 mod listing;
 mod play;
+mod replay;
 mod report;
 mod sessions;
 mod submit;
@@ -11,7 +14,7 @@ mod watch;
 
 use clap::CommandFactory;
 
-use crate::args::{Cli, Command, Global, Play, Solve};
+use crate::args::{Cli, Command, Draw, Global, MoveSource, Play, Solve};
 use crate::failure::{Failure, Result};
 use crate::output::Output;
 use hanoi_client::remote::Remote;
@@ -21,6 +24,9 @@ pub async fn run(Cli { command, global }: Cli, out: &mut Output) -> Result<()> {
         command,
         Command::Solve(Solve { session: None, .. })
             | Command::Play(Play { id: None, .. })
+            | Command::Replay(MoveSource { session: None, .. })
+            | Command::Draw(Draw { source: MoveSource { session: None, .. }, .. })
+            | Command::Explain(_)
             | Command::Check(_)
             | Command::Tasks(_)
             | Command::Report(_)
@@ -36,6 +42,9 @@ pub async fn run(Cli { command, global }: Cli, out: &mut Output) -> Result<()> {
         Command::Play(args) => play::run(&remote.await?, args, &global, out).await,
         Command::Solve(args) => listing::solve(&remote.await?, args, out).await,
         Command::Check(args) => check::run(&remote.await?, args, out).await,
+        Command::Explain(args) => explain::run(args, out).await,
+        Command::Replay(args) => replay::run(&remote.await?, args, out).await,
+        Command::Draw(args) => draw::run(&remote.await?, args, out).await,
         Command::New(args) => sessions::new(&remote.await?, args, out).await,
         Command::Show(args) => sessions::show(&remote.await?.get(&args.id).await?, out),
         Command::List(args) => sessions::list(&remote.await?, args, out).await,

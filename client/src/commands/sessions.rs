@@ -25,7 +25,7 @@ pub fn show(snapshot: &Snapshot, out: &mut Output) -> Result<()> {
 
 pub async fn hint(remote: &Remote, id: &str, out: &mut Output) -> Result<()> {
     let best = remote.hint(id).await?;
-    out.result(json::Move::from(&best.into()), || best)
+    out.result(json::Move::from(best), || best)
 }
 
 pub async fn list(remote: &Remote, args: List, out: &mut Output) -> Result<()> {

@@ -16,6 +16,11 @@ pub fn has_terminal() -> bool {
     io::stdin().is_terminal() && can_draw()
 }
 
+/// For a command whose standard input is its data. Keys then come from the controlling terminal.
+pub fn has_terminal_beside_input() -> bool {
+    can_draw() && std::fs::File::open("/dev/tty").is_ok()
+}
+
 fn can_draw() -> bool {
     io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
 }

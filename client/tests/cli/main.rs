@@ -10,4 +10,5 @@ mod manual;
 mod server_binary;
 mod sessions;
 mod solve;
+mod teach;
 mod terminal;

@@ -94,6 +94,7 @@ impl Terminal {
     #[track_caller]
     pub fn ends_restored(&mut self, code: u32) {
         assert_eq!(self.child.wait().unwrap().exit_code(), code, "{}", self.screen());
+        self.output.iter().for_each(|bytes| self.parser.process(&bytes));
         assert!(!self.parser.screen().alternate_screen() && !self.parser.screen().hide_cursor());
         assert_eq!(format!("{:?}", self.master.get_termios()), self.settings);
     }

@@ -1,11 +1,13 @@
 //! Moves that have been read, and not yet judged.
 
+use crate::piece::Move;
 use crate::puzzle::Puzzle;
 use crate::referee::{Attempt, Refusal, State};
 
 /// A move in eight bytes, since a file may hold hundreds of millions.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
+    /// 0 where the move came from no text.
     pub line: u32,
     /// 0 where none is named.
     pub disk: u8,
@@ -42,12 +44,25 @@ impl MoveList {
     /// The line of the text that holds a move. Both count from 1.
     pub fn line_of(&self, index: u64) -> Option<u32> {
         let at = usize::try_from(index.checked_sub(1)?).ok()?;
-        self.entries.get(at).map(|entry| entry.line)
+        self.entries.get(at).map(|entry| entry.line).filter(|line| *line > 0)
     }
 
     /// What was passed over or assumed, for the writer to confirm.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+}
+
+/// A list of moves that came from no text, and so have no lines.
+impl FromIterator<Move> for MoveList {
+    fn from_iter<I: IntoIterator<Item = Move>>(moves: I) -> Self {
+        let entry = |Move { disk, from, to }| Entry {
+            line: 0,
+            disk: disk.number(),
+            from: from.number(),
+            to: to.number(),
+        };
+        Self { entries: moves.into_iter().map(entry).collect(), notes: Vec::new() }
     }
 }
 

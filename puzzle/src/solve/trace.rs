@@ -27,6 +27,7 @@ const SKIPPED_AT_ONCE: usize = 1 << 16;
 
 /// What a solver holds at the moment that it makes a move.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SolverState {
     /// `recursive`: the calls under way, outermost first. The last one makes the move.
     Calls(Vec<Call>),

@@ -76,6 +76,7 @@ fn each_state_agrees_with_the_board() {
                         assert_eq!(refusal.is_none(), step == played.step());
                     }
                 }
+                other => panic!("{other:?} is not checked"),
             }
             puzzle.play(&mut state, played.into()).unwrap();
         }

@@ -1,17 +1,16 @@
 //! A verdict, for people.
 
-use hanoi_proto::v1;
 use hanoi_puzzle::grade::{Candidate, Grade, Judgement};
-use hanoi_puzzle::text::counted;
 use hanoi_puzzle::{Certainty, Outcome, board};
 
-use crate::advice::WayBack;
 use crate::describe;
 
 /// One line among many; or, alone, a few lines and the board.
 pub fn verdict(grade: &Grade, is_many: bool) -> String {
     let mut parts = vec![headline(grade)];
-    parts.extend(grade.partial.iter().map(|partial| format!("before that: {}", ending(partial))));
+    parts.extend(
+        grade.partial.iter().map(|partial| format!("before that: {}", describe::outcome(partial))),
+    );
     let unsolved = grade.result.as_ref().ok().filter(|judged| judged.outcome != Outcome::Solved);
     parts.extend(unsolved.map(distances));
     if let Some(index) = grade.result.as_ref().ok().and_then(|judged| judged.first_detour) {
@@ -38,21 +37,9 @@ pub fn verdict(grade: &Grade, is_many: bool) -> String {
 
 fn headline(grade: &Grade) -> String {
     match &grade.result {
-        Ok(judged) => ending(judged),
+        Ok(judged) => describe::outcome(judged),
         Err(error) if grade.is_bad_record() => format!("bad record: {error}"),
         Err(error) => format!("unreadable: {error}"),
-    }
-}
-
-fn ending(judged: &Judgement) -> String {
-    let sent = v1::Verdict::from(judged.clone());
-    match (&sent.refusal, judged.outcome) {
-        (Some(refusal), _) => format!("illegal at {}", describe::refusal(refusal, WayBack::Flag)),
-        (None, Outcome::Solved) => format!(
-            "solved {}",
-            describe::score(judged.accepted, sent.optimal.as_deref(), sent.optimal_certainty())
-        ),
-        (None, _) => format!("unfinished after {}", counted(judged.accepted, "move")),
     }
 }
 
