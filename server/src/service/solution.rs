@@ -13,8 +13,6 @@ use crate::model::{Caller, Counts};
 const PACKED_BATCH: usize = 64 << 10;
 /// About 32 KiB on the wire.
 const READABLE_BATCH: usize = 4096;
-/// The named algorithms take long over each move, and keep a worker for no more than this many.
-const NAMED_BATCH: usize = 4096;
 
 impl Referee {
     pub(super) async fn solution(
@@ -58,11 +56,7 @@ impl Referee {
             position: position.to_string(),
         };
 
-        let size = match algorithm {
-            Algorithm::Auto if is_packed => PACKED_BATCH,
-            Algorithm::Auto => READABLE_BATCH,
-            _ => NAMED_BATCH,
-        };
+        let size = if is_packed { PACKED_BATCH } else { READABLE_BATCH };
         let mut batches = Batches { moves, position, is_packed, size, index: skip, left: count };
         let workers = self.workers.clone();
         Ok(async_stream::try_stream! {
@@ -73,6 +67,7 @@ impl Referee {
                 let batch;
                 (batch, batches) = match algorithm {
                     Algorithm::Auto => (batches.next(), batches),
+                    // These find each move in turn, which is long enough to hold up a player.
                     _ => workers.run(move || (batches.next(), batches)).await?,
                 };
                 yield batch;
