@@ -35,7 +35,7 @@ pub struct Cli {
     pub global: Global,
 }
 
-#[derive(Args, Debug)]
+#[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Global")]
 pub struct Global {
     /// The server, with or without http:// or https://; or several on one database, as A,B,C

@@ -4,6 +4,8 @@ use std::fmt::Display;
 
 use hanoi_client::remote::{self, ErrorKind};
 
+use crate::args::Global;
+
 /// The exit codes. Where several apply, the highest wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
@@ -21,6 +23,9 @@ pub enum Exit {
 pub enum Failure {
     #[error("{message}")]
     Stopped { exit: Exit, message: String },
+    /// What mends it depends on the flags that were given: see [`advise`](Self::advise).
+    #[error("{0}")]
+    Connection(remote::Error),
     /// The reader has all that it wants, as with `| head`. Nothing is wrong.
     #[error("the output was closed")]
     OutputClosed,
@@ -49,8 +54,43 @@ impl Failure {
     pub fn and(self, more: impl Display) -> Self {
         match self {
             Self::Stopped { exit, message } => Self::new(exit, format_args!("{message}; {more}")),
+            Self::Connection(mut error) => {
+                let earlier = error.consequence.map(|said| said + "; ").unwrap_or_default();
+                error.consequence = Some(format!("{earlier}{more}"));
+                Self::Connection(error)
+            }
             Self::OutputClosed => self,
         }
+    }
+
+    /// Says which of the connection's flags to add or to check.
+    pub fn advise(self, global: &Global) -> Self {
+        let Self::Connection(error) = self else { return self };
+        let has_token = global.token.as_ref().is_some_and(|token| !token.trim().is_empty());
+        let advice = match (error.kind, &global.ca_cert) {
+            (ErrorKind::BadToken, _) => {
+                let message = match has_token {
+                    true => {
+                        "the server does not know this token; check --token or HANOI_TOKEN, or ask for a new one"
+                    }
+                    false => "the server needs a token; pass --token, or set HANOI_TOKEN",
+                };
+                return error.consequence.iter().fold(Self::unavailable(message), Self::and);
+            }
+            (_, Some(_)) => "check --server, and that --ca-cert is that server's certificate",
+            (_, None) if global.server.contains("https://") => {
+                "check --server, and if its certificate is not from a public authority pass --ca-cert FILE"
+            }
+            (_, None) => {
+                "check --server, and for TLS pass --ca-cert FILE with its certificate, or an https:// address"
+            }
+        };
+        Self::of_call(&error, Exit::Unavailable, Some(advice))
+    }
+
+    fn of_call(error: &remote::Error, exit: Exit, advice: Option<&str>) -> Self {
+        let more = advice.into_iter().chain(error.consequence.as_deref());
+        more.fold(Self::new(exit, &error.message), Self::and)
     }
 }
 
@@ -68,19 +108,13 @@ impl From<remote::Error> for Failure {
                 Some("`hanoi list` shows the sessions, and `hanoi new` makes one"),
             ),
             ErrorKind::StaleRevision => (Exit::Unavailable, Some("`hanoi show` gives its state")),
-            ErrorKind::BadToken => (Exit::Unavailable, Some("pass --token, or set HANOI_TOKEN")),
+            ErrorKind::BadToken | ErrorKind::Unusable => return Self::Connection(error),
             ErrorKind::NoServer => (
                 Exit::Unavailable,
                 Some("start `hanoi-server`, or pass --server (or, with no session, --local)"),
             ),
-            ErrorKind::Unusable => {
-                (Exit::Unavailable, Some("check --server, and for TLS pass https:// or --ca-cert"))
-            }
             _ => (Exit::Unavailable, None),
         };
-        advice
-            .into_iter()
-            .chain(error.consequence.as_deref())
-            .fold(Self::new(exit, &error.message), Self::and)
+        Self::of_call(&error, exit, advice)
     }
 }

@@ -42,7 +42,7 @@ fn parse_arguments() -> Cli {
 
 fn main() -> ExitCode {
     let cli = parse_arguments();
-    let mut out = Output::new(cli.global.json);
+    let (global, mut out) = (cli.global.clone(), Output::new(cli.global.json));
     // Commands run on this thread, and may block on their output. The connection has others.
     let outcome =
         tokio::runtime::Runtime::new().map_err(Failure::unavailable).and_then(|runtime| {
@@ -51,7 +51,8 @@ fn main() -> ExitCode {
             outcome
         });
     let flushed = out.flush();
-    if let Err(Failure::Stopped { exit, message }) = outcome.and(flushed) {
+    let outcome = outcome.and(flushed).map_err(|failure| failure.advise(&global));
+    if let Err(Failure::Stopped { exit, message }) = outcome {
         note(format_args!("error: {message}"));
         out.raise(exit);
     }

@@ -20,6 +20,14 @@ use crate::output::Output;
 use hanoi_client::remote::Remote;
 
 pub async fn run(Cli { command, global }: Cli, out: &mut Output) -> Result<()> {
+    if let Command::Play(Play { id: Some(id), .. }) = &command
+        && let Ok(disks) = id.parse::<u8>()
+        && id.len() <= 3
+    {
+        return Err(Failure::usage(format_args!(
+            "{disks} is not a session's id; for that many disks, pass -n {disks}"
+        )));
+    }
     let needs_no_session = matches!(
         command,
         Command::Solve(Solve { session: None, .. })

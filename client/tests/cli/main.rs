@@ -1,6 +1,7 @@
 //! The real `hanoi` binary, against the real `hanoi-server`.
 #![cfg(unix)]
 
+mod advice;
 mod check;
 mod connection;
 mod evaluate;

@@ -5,6 +5,7 @@ mod printer;
 mod words;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
+use hanoi_puzzle::Reason;
 use hanoi_puzzle::grade::Grade;
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
@@ -14,7 +15,8 @@ use self::printer::Printer;
 use crate::advice;
 use crate::args::Check;
 use crate::failure::{Failure, Result};
-use crate::output::Output;
+use crate::output::{Output, note};
+use crate::puzzle_args::PuzzleArgs;
 use hanoi_client::remote::Remote;
 
 /// Checks under way at once, on the one connection. Verdicts still come out in order.
@@ -32,6 +34,9 @@ pub async fn run(remote: &Remote, args: Check, out: &mut Output) -> Result<()> {
     let whole = whole.map_err(|error| Failure::usage(advice::about_flags(error)))?;
 
     let mut printer = Printer::new(&args);
+    let PuzzleArgs { disks, start, goal, .. } = &args.puzzle;
+    let is_size_given = args.batch || disks.is_some() || start.is_some() || goal.is_some();
+    let mut may_be_larger = false;
     let (sender, answers) = mpsc::channel(1);
     let reader = std::thread::spawn(move || {
         let send = |answer| sender.blocking_send(answer).is_ok();
@@ -45,11 +50,22 @@ pub async fn run(remote: &Remote, args: Check, out: &mut Output) -> Result<()> {
         ReceiverStream::new(answers).map(|answer| judge(remote, answer)).buffered(IN_FLIGHT);
     while let Some((identity, grade)) = grades.try_next().await? {
         printer.add(&identity, &grade, out)?;
+        may_be_larger |= !is_size_given && outlasts_its_puzzle(&grade);
+    }
+    if may_be_larger {
+        note("note: a list is judged for 3 disks unless -n gives another number");
     }
     reader
         .join()
         .map_err(|_| Failure::usage("the reader failed, so some lists were not judged"))?;
     printer.finish(out)
+}
+
+/// Whether a list went wrong as one for more disks would, and no suggestion names their number.
+fn outlasts_its_puzzle(grade: &Grade) -> bool {
+    let Ok(judged) = &grade.result else { return false };
+    let has_run_out = judged.refusal.as_ref().is_some_and(|it| it.reason == Reason::EmptyPeg);
+    has_run_out && grade.suggestions.iter().all(|suggestion| suggestion.option != "disks")
 }
 
 async fn judge(remote: &Remote, answer: Answer) -> Result<(Identity, Grade)> {
