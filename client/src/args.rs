@@ -7,6 +7,7 @@ use std::str::FromStr;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use hanoi_client::remote::DEFAULT_SERVER;
+use hanoi_proto::v1::SessionStatus;
 use hanoi_puzzle::Algorithm;
 use hanoi_puzzle::notation;
 use hanoi_puzzle::tasks::{Split, parse_range};
@@ -58,7 +59,9 @@ pub struct Global {
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Play in the terminal
-    #[command(after_help = "Examples:\n  hanoi play --local -n 5\n  hanoi play $id")]
+    #[command(
+        after_help = "Examples:\n  hanoi play --local -n 5\n  hanoi play $id\n  hanoi play --continue"
+    )]
     Play(Play),
     /// Print a shortest solution
     #[command(
@@ -97,13 +100,17 @@ pub enum Command {
     )]
     Report(Report),
     /// Start a session, and print its id
-    #[command(after_help = "Example:\n  id=$(hanoi new -n 5 --label homework)")]
+    #[command(
+        after_help = "Examples:\n  id=$(hanoi new -n 5)\n  hanoi new -n 5 --label week1 --for-all"
+    )]
     New(New),
     /// Draw a session's board
     #[command(after_help = "Example:\n  hanoi show $id")]
     Show(Id),
     /// List your sessions and the shared ones
-    #[command(after_help = "Example:\n  hanoi list --json")]
+    #[command(
+        after_help = "Examples:\n  hanoi list --status playing\n  hanoi list --all --label week1 --csv > week1.csv"
+    )]
     List(List),
     /// Play moves in a session, up to the first that is refused
     #[command(
@@ -144,6 +151,18 @@ pub struct Id {
 
 #[derive(Args, Debug)]
 pub struct New {
+    /// Make it for this name in the server's tokens file; may be repeated; needs an admin's token
+    #[arg(long = "for", value_name = "NAME")]
+    pub owners: Vec<String>,
+    /// Make one for every name in the tokens file; needs an admin's token
+    #[arg(long, conflicts_with = "owners")]
+    pub for_all: bool,
+    #[command(flatten)]
+    pub session: NewSession,
+}
+
+#[derive(Args, Debug)]
+pub struct NewSession {
     /// Text to know the session by
     #[arg(long, value_name = "TEXT")]
     pub label: Option<String>,
@@ -162,6 +181,15 @@ pub struct List {
     /// Everyone's sessions; needs an admin's token
     #[arg(long, conflicts_with = "owner")]
     pub all: bool,
+    /// Only sessions with exactly this label
+    #[arg(long, value_name = "TEXT")]
+    pub label: Option<String>,
+    /// Only sessions with this status
+    #[arg(long, ignore_case = true)]
+    pub status: Option<Status>,
+    /// Print CSV
+    #[arg(long)]
+    pub csv: bool,
 }
 
 #[derive(Args, Debug)]
@@ -337,8 +365,29 @@ pub struct Play {
     /// The session to join [default: a new one]
     #[arg(conflicts_with_all = ["puzzle", "label", "shared"])]
     pub id: Option<String>,
+    /// Join your own unfinished session that changed last
+    #[arg(long = "continue", conflicts_with_all = ["id", "puzzle", "label", "shared"])]
+    pub continues: bool,
     #[command(flatten)]
-    pub new: New,
+    pub new: NewSession,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Status {
+    Playing,
+    Solved,
+    #[value(name = "dead_end", alias = "dead-end")]
+    DeadEnd,
+}
+
+impl From<Status> for SessionStatus {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::Playing => Self::Playing,
+            Status::Solved => Self::Solved,
+            Status::DeadEnd => Self::DeadEnd,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

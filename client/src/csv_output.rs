@@ -20,6 +20,12 @@ fn cell(value: &Value) -> String {
     }
 }
 
+/// A row of the values at `paths` in `object`, where `a/b` is the key `b` within `a`.
+pub fn write_fields(out: &mut Output, object: &Value, paths: &[&str]) -> Result<()> {
+    let field = |path| object.pointer(&format!("/{path}")).cloned().unwrap_or_default();
+    write_row(out, paths.iter().map(field))
+}
+
 pub fn write_row(out: &mut Output, values: impl IntoIterator<Item = Value>) -> Result<()> {
     let cells: Vec<String> = values.into_iter().map(|value| cell(&value)).collect();
     // Where the separator is a semicolon, an unquoted one would start a cell of its own.

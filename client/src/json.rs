@@ -107,6 +107,18 @@ pub struct Session<'a> {
     owner: &'a str,
     shared: bool,
     created_at: Option<String>,
+    updated_at: Option<String>,
+    solved_at: Option<String>,
+    /// An older server keeps none.
+    stats: Option<Stats>,
+}
+
+#[derive(Serialize)]
+struct Stats {
+    refused: u64,
+    undone: u64,
+    hints: u64,
+    solutions: u64,
 }
 
 impl<'a> From<&'a Snapshot> for Session<'a> {
@@ -133,6 +145,14 @@ impl<'a> From<&'a Snapshot> for Session<'a> {
             owner: &session.owner,
             shared: session.shared,
             created_at: session.created_at.map(|time| time.to_string()),
+            updated_at: session.updated_at.map(|time| time.to_string()),
+            solved_at: session.solved_at.map(|time| time.to_string()),
+            stats: session.stats.map(|stats| Stats {
+                refused: stats.refused,
+                undone: stats.undone,
+                hints: stats.hints,
+                solutions: stats.solutions,
+            }),
         }
     }
 }

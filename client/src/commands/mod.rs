@@ -3,7 +3,9 @@
 mod check;
 mod draw;
 mod explain;
+mod list;
 mod listing;
+mod new;
 mod play;
 mod replay;
 mod report;
@@ -31,7 +33,7 @@ pub async fn run(Cli { command, global }: Cli, out: &mut Output) -> Result<()> {
     let needs_no_session = matches!(
         command,
         Command::Solve(Solve { session: None, .. })
-            | Command::Play(Play { id: None, .. })
+            | Command::Play(Play { id: None, continues: false, .. })
             | Command::Replay(MoveSource { session: None, .. })
             | Command::Draw(Draw { source: MoveSource { session: None, .. }, .. })
             | Command::Explain(_)
@@ -53,9 +55,9 @@ pub async fn run(Cli { command, global }: Cli, out: &mut Output) -> Result<()> {
         Command::Explain(args) => explain::run(args, out).await,
         Command::Replay(args) => replay::run(&remote.await?, args, out).await,
         Command::Draw(args) => draw::run(&remote.await?, args, out).await,
-        Command::New(args) => sessions::new(&remote.await?, args, out).await,
+        Command::New(args) => new::run(&remote.await?, args, out).await,
         Command::Show(args) => sessions::show(&remote.await?.get(&args.id).await?, out),
-        Command::List(args) => sessions::list(&remote.await?, args, out).await,
+        Command::List(args) => list::run(&remote.await?, args, out).await,
         Command::Move(args) => submit::run(&remote.await?, args, out).await,
         Command::Undo(args) => sessions::show(
             &remote.await?.undo(&args.id, args.count, args.expect_revision).await?,

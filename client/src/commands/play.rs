@@ -1,11 +1,13 @@
 //! `play`: the game on a terminal, and a line at a time without one.
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::io;
 
-use hanoi_proto::v1::SessionStatus;
+use hanoi_proto::v1::{ListSessionsRequest, SessionStatus};
 use hanoi_puzzle::text::escape;
 
-use super::{sessions, submit};
+use super::{list, new, sessions, submit};
 use crate::advice::WayBack;
 use crate::args::{Global, Play};
 use crate::failure::{Exit, Failure, Result};
@@ -18,7 +20,8 @@ use hanoi_client::remote::{Remote, Snapshot};
 pub async fn run(remote: &Remote, args: Play, global: &Global, out: &mut Output) -> Result<()> {
     let mut snapshot = match &args.id {
         Some(id) => remote.get(id).await?,
-        None => sessions::create(remote, args.new).await?,
+        None if args.continues => latest_unfinished(remote).await?,
+        None => new::create(remote, args.new).await?,
     };
     let played = match has_terminal() && !out.json {
         true => game::run(remote, &mut snapshot, game::Seat::Player).await,
@@ -43,6 +46,44 @@ pub async fn run(remote: &Remote, args: Play, global: &Global, out: &mut Output)
         note(format_args!("To come back: hanoi play {id}{}", connection_flags(global)));
     }
     played.map(drop)
+}
+
+/// The caller's own unfinished session that changed last.
+async fn latest_unfinished(remote: &Remote) -> Result<Snapshot> {
+    let changed = |one: &Snapshot| {
+        one.session.updated_at.or(one.session.created_at).map(|time| (time.seconds, time.nanos))
+    };
+    // The list also holds other people's shared sessions, and does not say who the caller is.
+    let (mut by_owner, mut own_name) = (HashMap::<String, Snapshot>::new(), None);
+    list::for_each(remote, ListSessionsRequest::default(), |listed| {
+        let owner = listed.session.owner.clone();
+        if !listed.session.shared {
+            own_name = Some(owner.clone());
+        }
+        let is_later = by_owner.get(&owner).is_none_or(|kept| changed(kept) <= changed(&listed));
+        if is_later && listed.session.status() != SessionStatus::Solved {
+            by_owner.insert(owner, listed);
+        }
+        Ok(())
+    })
+    .await?;
+
+    let mut candidates = Vec::from_iter(by_owner);
+    candidates.sort_by_key(|(_, latest)| Reverse(changed(latest)));
+    for (owner, latest) in candidates {
+        let is_own = match &own_name {
+            Some(name) => *name == owner,
+            // Only an admin may ask for another name's sessions.
+            None => remote
+                .list(&ListSessionsRequest { owner, page_size: 1, ..Default::default() })
+                .await
+                .is_ok(),
+        };
+        if is_own {
+            return Ok(latest);
+        }
+    }
+    Err(Failure::unavailable("you have no unfinished session; `hanoi play` starts one"))
 }
 
 /// The token is left out: it is a secret.

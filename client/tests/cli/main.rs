@@ -3,6 +3,7 @@
 
 mod advice;
 mod check;
+mod class;
 mod connection;
 mod evaluate;
 mod game;

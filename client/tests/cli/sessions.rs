@@ -46,12 +46,14 @@ fn a_session_has_these_keys() {
     let mut session = server.run("new --json -n 2 --rules adjacent --label x --shared").object(0);
     let keys = session.as_object_mut().unwrap();
     assert_eq!(keys.remove("id").unwrap().as_str().unwrap().len(), 10);
-    assert!(keys.remove("created_at").unwrap().as_str().unwrap().ends_with('Z'));
+    let created_at = keys.remove("created_at").unwrap();
+    assert!(created_at.as_str().unwrap().ends_with('Z'));
     let expected = json!({
         "rules": "adjacent", "disks": 2, "pegs": 3, "allow_reverse": false, "start": "2,1//", "position": "2,1//",
         "goal": "//2,1", "last_move": null, "legal_moves": [{"disk": 1, "from": 1, "to": 2}], "moves": 0, "revision": 0,
         "status": "playing", "optimal": "8", "optimal_certainty": "exact", "remaining": "8", "certainty": "exact",
-        "label": "x", "owner": "", "shared": true,
+        "label": "x", "owner": "", "shared": true, "updated_at": created_at, "solved_at": null,
+        "stats": {"refused": 0, "undone": 0, "hints": 0, "solutions": 0},
     });
     assert_eq!(session, expected);
 }

@@ -11,7 +11,7 @@ use serde_json::json;
 use super::answer::Identity;
 use super::words;
 use crate::args::Check;
-use crate::csv_output::write_row;
+use crate::csv_output::{write_fields, write_row};
 use crate::failure::{Exit, Failure, Result};
 use crate::json;
 use crate::output::{Output, note};
@@ -76,11 +76,7 @@ impl Printer {
             let object = json::Verdict { id: &identity.id, grade, meta: identity.meta.as_deref() };
             if self.is_csv {
                 let object = serde_json::to_value(object).unwrap_or_else(|_| json!(grade));
-                write_row(
-                    out,
-                    CSV_KEYS
-                        .map(|key| object.pointer(&format!("/{key}")).cloned().unwrap_or_default()),
-                )?;
+                write_fields(out, &object, &CSV_KEYS)?;
             } else {
                 out.result(object, || format!("{name}: {}", words::verdict(grade, self.is_many)))?;
             }
