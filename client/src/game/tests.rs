@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use crossterm::event::{KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use hanoi_client::remote::{Event, Snapshot};
@@ -114,6 +114,10 @@ fn snapshot(guide: &Guide, state: &State, revision: u64) -> Snapshot {
         optimal_certainty: v1::Certainty::from(optimal.certainty()).into(),
         remaining: remaining.moves().map(|moves| moves.to_string()),
         certainty: v1::Certainty::from(remaining.certainty()).into(),
+        created_at: Some(UNIX_EPOCH.into()),
+        solved_at: (remaining == Distance::Exact(0))
+            .then(|| (UNIX_EPOCH + Duration::from_secs(65)).into()),
+        stats: Some(v1::SessionStats { hints: 2, ..Default::default() }),
         ..Default::default()
     };
     Snapshot { session, puzzle: *guide.puzzle(), position: state.position }

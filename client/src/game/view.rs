@@ -1,6 +1,6 @@
 //! The screen, as a pure function of the game.
 
-use hanoi_proto::v1::SessionStatus;
+use hanoi_proto::v1::{Session, SessionStatus};
 use hanoi_puzzle::text::{counted, escape};
 use hanoi_puzzle::{MAX_PEGS, Move};
 use ratatui::buffer::Buffer;
@@ -115,7 +115,8 @@ fn sentences(each: impl IntoIterator<Item = Option<String>>) -> String {
 }
 
 fn win(game: &Game) -> String {
-    let result = describe::solved(&game.snapshot.session);
+    let session = &game.snapshot.session;
+    let result = sentences([Some(describe::solved(session)), effort(session)]);
     if game.seat == Seat::Spectator {
         return result;
     }
@@ -125,6 +126,18 @@ fn win(game: &Game) -> String {
         }
         None => format!("{result}\nPress r for the same again."),
     }
+}
+
+/// `Time 1:05, 2 hints.` An older server records neither.
+fn effort(session: &Session) -> Option<String> {
+    let seconds = session.solved_at?.seconds.saturating_sub(session.created_at?.seconds).max(0);
+    let time = match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    };
+    let stats = session.stats?;
+    let solver = if stats.solutions > 0 { ", and the solver" } else { "" };
+    Some(format!("Time {time}, {}{solver}.", counted(stats.hints, "hint")))
 }
 
 /// Said only where it could have been someone other than the owner.

@@ -12,7 +12,9 @@ fn a_whole_game_typed_at_once_loses_no_key() {
     let mut game = Terminal::hanoi("play --local");
     game.shows("Remaining 7").press("?").shows("Hint: Move disk 1 from A to C");
     game.press("1313").shows("Refused: disk 2 cannot go on disk 1");
-    game.press("abuabcb13\x1b[D \x1b[D bcac").shows("Solved in 7 moves, the fewest possible.");
+    game.press("abuabcb13\x1b[D \x1b[D bcac")
+        .shows("Solved in 7 moves, the fewest possible. Time ")
+        .shows(", 1 hint.");
     game.resize(5, 30).shows("too small").resize(30, 100).shows("Solved in 7");
     game.press("uu")
         .shows("Remaining 2")
