@@ -1,5 +1,7 @@
 //! `draw`.
 
+use std::path::Path;
+
 use hanoi_client::remote::{Remote, SolutionStream};
 use hanoi_proto::v1::stream_solution_request::Source;
 use hanoi_puzzle::text::{counted, escape};
@@ -43,7 +45,9 @@ async fn draw(remote: &Remote, args: &Draw) -> Result<String> {
         Some(recording) => recording.puzzle,
         None => args.source.puzzle.resolve().map_err(Failure::usage)?,
     };
-    let mut heading = vec![title(recording.map(|one| one.name.as_str()), &puzzle)];
+    let is_piped = args.source.file.as_deref() == Some(Path::new("-"));
+    let name = recording.filter(|_| !is_piped).map(|one| one.name.as_str());
+    let mut heading = vec![title(name, &puzzle)];
     heading.extend(recording.map(|one| describe::sentence(&describe::outcome(&one.judged))));
     let played = recording.map(|one| one.moves.as_slice());
     if let Some(played) = played.filter(|_| args.animate) {
