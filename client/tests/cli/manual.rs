@@ -6,37 +6,56 @@ use std::process::Command;
 
 use crate::harness::*;
 
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+
 /// Runs the `$ ` lines of a transcript in one shell, and gives the transcript that results.
-fn replay(transcript: &str) -> String {
-    let server = Server::start();
+fn run_in_shell(transcript: &str, dir: &Path, server: &str) -> String {
     let commands = transcript.lines().filter(|line| line.starts_with("$ "));
     let script: String =
         commands.map(|line| format!("cat <<'END'\n{line}\nEND\n{}\n", &line[2..])).collect();
     let path = format!("{}:/usr/bin:/bin", Path::new(HANOI).parent().unwrap().display());
     let mut shell = Command::new("/bin/sh");
-    shell
-        .env_clear()
-        .env("PATH", path)
-        .env("HANOI_SERVER", &server.address)
-        .current_dir(&server.dir);
+    shell.env_clear().env("PATH", path).env("HANOI_SERVER", server).current_dir(dir);
     String::from_utf8(shell.args(["-c", &format!("exec 2>&1\n{script}")]).output().unwrap().stdout)
         .unwrap()
 }
 
+fn transcripts(page: &Path) -> Vec<String> {
+    let text = fs::read_to_string(page).unwrap();
+    let blocks = text.split("```console\n").skip(1);
+    blocks.map(|block| block.split("```").next().unwrap().to_owned()).collect()
+}
+
 #[test]
 fn every_transcript_is_real() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-    let pages = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.filter(|page| !page.ends_with("teaching.md"));
     let mut count = 0;
-    for page in pages.chain([root.join("README.md")]) {
-        for block in fs::read_to_string(&page).unwrap().split("```console\n").skip(1) {
-            let transcript = block.split("```").next().unwrap();
-            let real = replay(transcript);
+    for page in pages.chain([Path::new(ROOT).join("README.md")]) {
+        for transcript in transcripts(&page) {
+            let server = Server::start();
+            let real = run_in_shell(&transcript, server.dir.path(), &server.address);
             assert!(real == transcript, "{} should show:\n{real}", page.display());
             count += 1;
         }
     }
     assert!(count >= 3);
+}
+
+/// Its transcripts build on each other. The harness starts its server, so as to pick a free port.
+#[test]
+fn the_teaching_page_is_real_from_top_to_bottom() {
+    const START: &str = "$ hanoi-server --tokens tokens.txt > server.log 2>&1 &\n";
+    let page = transcripts(&Path::new(ROOT).join("docs/teaching.md")).concat();
+    let (before, after) = page.split_once(START).unwrap();
+    let dir = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink(format!("{ROOT}/examples"), dir.path().join("examples")).unwrap();
+
+    let real = run_in_shell(before, dir.path(), "127.0.0.1:0");
+    assert!(real == before, "the page should show:\n{real}");
+    let server = Server::with(dir, &["--tokens", "tokens.txt"]);
+    let real = run_in_shell(after, server.dir.path(), &server.address);
+    assert!(real == after, "the page should show:\n{real}");
 }
 
 #[test]
