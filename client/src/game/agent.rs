@@ -39,6 +39,8 @@ pub enum Report {
     Done(u64),
     Hint(Move),
     Refused(String),
+    /// Someone else changed the session first.
+    Overtaken,
 }
 
 pub async fn serve(
@@ -50,7 +52,7 @@ pub async fn serve(
     let mut agent = Agent { remote, id, own_revision: 0, plan: VecDeque::new(), planned_at: 0 };
     while let Some(order) = orders.recv().await {
         let report = agent.carry_out(order).await.unwrap_or_else(|error| match error.kind {
-            ErrorKind::StaleRevision => Report::Refused("someone else moved first".to_owned()),
+            ErrorKind::StaleRevision => Report::Overtaken,
             _ => Report::Refused(Failure::from(error).to_string()),
         });
         let _ = reports.send(report);

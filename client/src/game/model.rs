@@ -21,6 +21,8 @@ pub enum Seat {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Notice {
     Refused(String),
+    /// An order came after someone else's, and was not carried out.
+    Overtaken,
     Hint(Move),
     /// Someone else moved or covered the disk that the player held.
     Dropped(Disk),
@@ -212,6 +214,10 @@ impl Game {
         self.unanswered == 0 && self.snapshot.session.revision >= self.awaited_revision
     }
 
+    fn is_at_rest(&self) -> bool {
+        self.is_up_to_date() && !self.scene.is_moving()
+    }
+
     fn has_won(&self) -> bool {
         self.snapshot.session.status() == SessionStatus::Solved
     }
@@ -229,11 +235,8 @@ impl Game {
     /// The orders to send. The solver's next move is one once all before it has been shown.
     pub fn take_orders(&mut self) -> impl Iterator<Item = Order> {
         let is_in_sight = self.board_area.is_some() && !self.shows_help;
-        if self.is_solving && is_in_sight && self.is_up_to_date() && !self.scene.is_moving() {
-            match self.has_won() {
-                true => self.is_solving = false,
-                false => self.order(Action::Solve),
-            }
+        if self.is_solving && is_in_sight && self.is_at_rest() && !self.has_won() {
+            self.order(Action::Solve);
         }
         self.orders.drain(..)
     }
@@ -246,12 +249,14 @@ impl Game {
                 self.notice.take_if(|notice| *notice != Notice::ConfirmRestart);
             }
             Report::Hint(best) => self.notice = Some(Notice::Hint(best)),
-            Report::Refused(why) => {
-                (self.notice, self.sent, self.is_solving) =
-                    (Some(Notice::Refused(why)), None, false)
-            }
+            Report::Refused(why) => self.stop(Notice::Refused(why)),
+            Report::Overtaken => self.stop(Notice::Overtaken),
         }
         self.keep_hold();
+    }
+
+    fn stop(&mut self, notice: Notice) {
+        (self.notice, self.sent, self.is_solving) = (Some(notice), None, false);
     }
 
     pub fn see(&mut self, events: Vec<Event>) {
@@ -264,9 +269,10 @@ impl Game {
             let source = moves.first().map(|first| first.from);
             let is_lifted = self.sent.take().is_some_and(|from| source == Some(from));
             self.scene.follow(moves, snapshot.position, is_lifted);
-            // A hint is for the position that it was asked in. The watch may be behind that.
+            // A hint or a refusal is about one position. The watch may be behind that.
             if snapshot.session.revision > self.awaited_revision {
-                self.notice.take_if(|notice| matches!(notice, Notice::Hint(_)));
+                self.notice
+                    .take_if(|notice| matches!(notice, Notice::Hint(_) | Notice::Refused(_)));
             }
             (self.snapshot, self.last_change) = (snapshot, Some(Change { by, played, undone }));
             self.keep_hold();
@@ -275,5 +281,6 @@ impl Game {
 
     pub fn pass(&mut self, time: Duration) {
         self.scene.pass(time, self.preferences.speed);
+        self.is_solving &= !(self.is_at_rest() && self.has_won());
     }
 }

@@ -212,7 +212,7 @@ fn the_solver_plays_a_move_at_a_time_until_paused_or_done() {
     assert_eq!((table.revision, table.press("")), (1, vec![]));
     table = table.play("s").wait(9000).play("");
     assert_eq!(table.revision, 1);
-    table = (0..5).fold(table.play("s"), |table, _| table.wait(9000).play(""));
+    table = table.play("s").wait(9000).play("").wait(9000);
     assert_eq!((table.revision, table.game.is_solving), (3, false));
 }
 
@@ -243,6 +243,14 @@ fn a_disk_that_someone_else_takes_is_not_swapped_for_the_next() {
     let mut table = Table::of(3).play("aca");
     table.referee(Attempt::between(3, 2), "student2");
     assert_eq!(table.press("c"), [step(Peg::A, Peg::C)]);
+}
+
+#[test]
+fn a_refusal_gives_way_to_the_next_players_move() {
+    let mut table = Table::of(3).play("abab");
+    assert!(table.screen(13).contains("Refused"));
+    table.referee(Attempt::between(1, 3), "student2");
+    assert!(table.screen(13).contains("\nstudent2 moved disk 2 from A to C.\n"));
 }
 
 #[test]

@@ -81,6 +81,10 @@ fn notice(game: &Game) -> (String, Color) {
         (Some(Notice::ConfirmRestart), _) => {
             ("Press r again to undo every move.".to_owned(), Color::Yellow)
         }
+        (Some(Notice::Overtaken), _) => {
+            let refusal = "Refused: someone else moved first.".to_owned();
+            (sentences([Some(refusal), who_moved(game)]), Color::Red)
+        }
         (Some(Notice::Refused(why)), status) if status != SessionStatus::DeadEnd => {
             (format!("Refused: {why}."), Color::Red)
         }
