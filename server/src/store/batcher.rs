@@ -1,11 +1,10 @@
 //! Doing as one the requests that arrive while an earlier batch is under way.
 
 use std::collections::VecDeque;
-use std::panic::AssertUnwindSafe;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use futures_util::FutureExt;
-use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
@@ -18,12 +17,13 @@ const LARGE_BYTES: usize = 16 << 10;
 /// One answer for each item, in order, or one failure for all.
 pub type Answers<A> = Result<Vec<Result<A, Error>>, Error>;
 type Waiter<I, A> = (I, oneshot::Sender<Result<A, Error>>);
-type Work<I, A> = dyn Fn(Vec<I>) -> BoxFuture<'static, Answers<A>> + Send + Sync;
+type SharedQueue<I, A> = Arc<Mutex<Queue<I, A>>>;
 
 /// No item joins a batch that has begun, so a read is never older than its request.
 pub struct Batcher<I, A> {
-    queue: Arc<Mutex<Queue<I, A>>>,
-    work: Arc<Work<I, A>>,
+    queue: SharedQueue<I, A>,
+    /// Starts a task that works until the queue is empty.
+    start: Box<dyn Fn(SharedQueue<I, A>) + Send + Sync>,
 }
 
 struct Queue<I, A> {
@@ -37,11 +37,37 @@ impl<I: Send + 'static, A: Send + 'static> Batcher<I, A> {
     where
         F: Future<Output = Answers<A>> + Send + 'static,
     {
+        let work = Arc::new(work);
+        Self::started_by(move |queue| {
+            let work = Arc::clone(&work);
+            tokio::spawn(async move {
+                loop {
+                    // Calls that have arrived, and have not run yet, can still join.
+                    tokio::task::yield_now().await;
+                    let Some((items, senders)) = take_batch(&mut queue.lock()) else { return };
+                    reply(senders, AssertUnwindSafe(work(items)).catch_unwind().await);
+                }
+            });
+        })
+    }
+
+    /// Its thread goes straight from one batch to the next, while others answer the callers.
+    pub fn blocking(work: impl Fn(Vec<I>) -> Answers<A> + Send + Sync + 'static) -> Self {
+        let work = Arc::new(work);
+        Self::started_by(move |queue| {
+            let work = Arc::clone(&work);
+            tokio::task::spawn_blocking(move || {
+                loop {
+                    let Some((items, senders)) = take_batch(&mut queue.lock()) else { return };
+                    reply(senders, catch_unwind(AssertUnwindSafe(|| work(items))));
+                }
+            });
+        })
+    }
+
+    fn started_by(start: impl Fn(SharedQueue<I, A>) + Send + Sync + 'static) -> Self {
         let queue = Queue { small: VecDeque::new(), large: VecDeque::new(), is_running: false };
-        Self {
-            queue: Arc::new(Mutex::new(queue)),
-            work: Arc::new(move |items| work(items).boxed()),
-        }
+        Self { queue: Arc::new(Mutex::new(queue)), start: Box::new(start) }
     }
 
     pub async fn submit(&self, item: I) -> Result<A, Error> {
@@ -58,24 +84,20 @@ impl<I: Send + 'static, A: Send + 'static> Batcher<I, A> {
             std::mem::replace(&mut queue.is_running, true)
         };
         if !was_running {
-            tokio::spawn(run(Arc::clone(&self.queue), Arc::clone(&self.work)));
+            (self.start)(Arc::clone(&self.queue));
         }
         answered.await.map_err(|_| Error::Internal)?
     }
 }
 
-async fn run<I, A>(queue: Arc<Mutex<Queue<I, A>>>, work: Arc<Work<I, A>>) {
-    loop {
-        // Calls that have arrived, and have not run yet, can still join.
-        tokio::task::yield_now().await;
-        let Some((items, senders)) = take_batch(&mut queue.lock()) else { return };
-        let answers = AssertUnwindSafe(work(items)).catch_unwind().await;
-        match answers.unwrap_or(Err(Error::Internal)) {
-            Ok(answers) => {
-                senders.into_iter().zip(answers).for_each(|(to, one)| drop(to.send(one)))
-            }
-            Err(error) => senders.into_iter().for_each(|to| drop(to.send(Err(error.clone())))),
-        }
+/// A panic fails only its own batch.
+fn reply<A>(
+    senders: Vec<oneshot::Sender<Result<A, Error>>>,
+    answers: std::thread::Result<Answers<A>>,
+) {
+    match answers.unwrap_or(Err(Error::Internal)) {
+        Ok(answers) => senders.into_iter().zip(answers).for_each(|(to, one)| drop(to.send(one))),
+        Err(error) => senders.into_iter().for_each(|to| drop(to.send(Err(error.clone())))),
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use rusqlite::Connection;
 use tokio::sync::Semaphore;
 
@@ -72,8 +72,12 @@ impl Sqlite {
             readers,
             read_turns: Arc::new(Semaphore::new(READERS as usize)),
             writer,
-            commits: Batcher::new(move |jobs: Vec<Job>| {
-                with_writer(Arc::clone(&shared), move |writer| writer.commit(&jobs))
+            commits: Batcher::blocking(move |jobs: Vec<Job>| {
+                let mut writer = shared.lock();
+                let outcomes = writer.as_mut().ok_or(Error::ShuttingDown)?.commit(&jobs);
+                // Cleaning up gets its turn even if commits never pause.
+                MutexGuard::unlock_fair(writer);
+                outcomes
             }),
             unsaved_counts: Mutex::default(),
             folder_lock: Mutex::new(folder_lock),
