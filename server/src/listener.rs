@@ -54,14 +54,14 @@ pub fn connections(
                     continue;
                 }
             };
-            let (place, admission, patience) = tokio::select! {
+            let (place, admission, greeting_time) = tokio::select! {
                 biased;
                 Ok(place) = places.clone().acquire_owned() => (place, Admission::Admitted, GREETING_TIMEOUT),
                 Ok(place) = spare.clone().acquire_owned() => (place, Admission::TurnedAway, TURNED_AWAY_FOR),
             };
             // tonic leaves this to whoever brings the listener. Without it calls stall for 40 ms.
             if socket.set_nodelay(true).is_ok() {
-                let closes_at = Some(Box::pin(sleep(patience)));
+                let closes_at = Some(Box::pin(sleep(greeting_time)));
                 yield Ok(Connection { socket, admission, greeting_left: GREETING_BYTES, closes_at, _place: place });
             }
         }

@@ -50,7 +50,7 @@ pub async fn run(remote: &Remote, session: &mut Snapshot, seat: Seat) -> Result<
 }
 
 async fn play(remote: &Remote, game: &mut Game, screen: &mut Screen) -> Result<Option<WatchEnd>> {
-    let (remote, id) = (remote.tireless(), game.snapshot.session.id.clone());
+    let (remote, id) = (remote.retrying_forever(), game.snapshot.session.id.clone());
     let watcher = Watcher::new(remote.clone(), &id, Some(game.snapshot.session.revision));
     let updates =
         stream::unfold(watcher, async |mut watcher| Some((watcher.next().await, watcher)));

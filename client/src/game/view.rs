@@ -120,7 +120,7 @@ fn sentences(each: impl IntoIterator<Item = Option<String>>) -> String {
 
 fn win(game: &Game) -> String {
     let session = &game.snapshot.session;
-    let result = sentences([Some(describe::solved(session)), effort(session)]);
+    let result = sentences([Some(describe::solved(session)), time_and_hints(session)]);
     if game.seat == Seat::Spectator {
         return result;
     }
@@ -133,7 +133,7 @@ fn win(game: &Game) -> String {
 }
 
 /// `Time 1:05, 2 hints.` An older server records neither.
-fn effort(session: &Session) -> Option<String> {
+fn time_and_hints(session: &Session) -> Option<String> {
     let seconds = session.solved_at?.seconds.saturating_sub(session.created_at?.seconds).max(0);
     let time = match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
         (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),

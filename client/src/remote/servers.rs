@@ -49,7 +49,7 @@ impl Remote {
     }
 
     /// The same connections, for someone who is looking at the screen and can quit.
-    pub fn tireless(&self) -> Self {
+    pub fn retrying_forever(&self) -> Self {
         Self { retries_forever: true, ..self.clone() }
     }
 }

@@ -101,7 +101,7 @@ impl Shared {
         let mut addresses = self.addresses.clone();
         addresses.rotate_left(first % self.addresses.len());
         let remote = Remote::new(&addresses.join(","), None, None).unwrap();
-        if addresses.len() == 1 { remote.tireless() } else { remote }
+        if addresses.len() == 1 { remote.retrying_forever() } else { remote }
     }
 
     async fn create(&self, remote: &Remote) -> Arc<Session> {

@@ -196,7 +196,10 @@ async fn a_connection_that_never_finishes_its_handshake_loses_its_place() {
     let list = async || class.clients()[0].list(Default::default()).await;
     assert_fails(list().await, Code::ResourceExhausted, R::TooManyConnections);
     for mut silent in held {
-        tokio::time::timeout(PATIENCE, silent.read_to_end(&mut Vec::new())).await.unwrap().unwrap();
+        tokio::time::timeout(HANG_LIMIT, silent.read_to_end(&mut Vec::new()))
+            .await
+            .unwrap()
+            .unwrap();
     }
     eventually(async || list().await.ok()).await;
 }

@@ -132,7 +132,7 @@ async fn fifty_kills_lose_nothing_and_repeat_nothing() {
     }
 
     for _ in 0..2 * SESSIONS {
-        timeout(PATIENCE, watchers_on_last.recv()).await.unwrap();
+        timeout(HANG_LIMIT, watchers_on_last.recv()).await.unwrap();
     }
     let client = server.client();
     for (id, writers, watchers) in games {
@@ -176,14 +176,14 @@ async fn cancelled_calls_leave_memory_and_disk_agreeing() {
                     }
                 };
                 // Timers are too coarse to fall within a call.
-                let impatience = async {
+                let cancellation = async {
                     for _ in 0..polls {
                         tokio::task::yield_now().await;
                     }
                 };
                 tokio::select! {
                     () = call => {}
-                    () = impatience => cancelled += 1,
+                    () = cancellation => cancelled += 1,
                 }
             }
             // Whatever this connection sent before is decided by now.

@@ -22,7 +22,7 @@ pub use crate::store::Store;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_hanoi-server");
 /// Only stops a test that would otherwise hang.
-pub const PATIENCE: Duration = Duration::from_secs(120);
+pub const HANG_LIMIT: Duration = Duration::from_secs(120);
 
 pub struct Server {
     child: Child,
@@ -278,7 +278,7 @@ pub fn submission(id: &str, moves: Vec<v1::Move>) -> v1::SubmitMovesRequest {
 pub async fn drain<T>(mut stream: Streaming<T>) -> Vec<T> {
     let mut all = Vec::new();
     while let Some(message) =
-        tokio::time::timeout(PATIENCE, stream.message()).await.unwrap().unwrap()
+        tokio::time::timeout(HANG_LIMIT, stream.message()).await.unwrap().unwrap()
     {
         all.push(message);
     }
@@ -293,7 +293,7 @@ pub async fn events(
     let mut all = Vec::new();
     while all.len() < count {
         all.extend(
-            tokio::time::timeout(PATIENCE, stream.message())
+            tokio::time::timeout(HANG_LIMIT, stream.message())
                 .await
                 .unwrap()
                 .unwrap()
@@ -329,7 +329,7 @@ pub async fn eventually<T>(mut attempt: impl AsyncFnMut() -> Option<T>) -> T {
             tokio::time::sleep(Duration::from_millis(10)).await;
         }
     };
-    tokio::time::timeout(PATIENCE, wait).await.expect("it never happened")
+    tokio::time::timeout(HANG_LIMIT, wait).await.expect("it never happened")
 }
 
 /// `hanoi-server backup` or `restore`.

@@ -101,7 +101,7 @@ async fn a_connection_that_never_speaks_loses_its_place() {
         Code::ResourceExhausted,
         R::TooManyConnections,
     );
-    tokio::time::timeout(PATIENCE, silent.read_to_end(&mut Vec::new())).await.unwrap().unwrap();
+    tokio::time::timeout(HANG_LIMIT, silent.read_to_end(&mut Vec::new())).await.unwrap().unwrap();
     eventually(async || server.client().list(Default::default()).await.ok()).await;
 }
 

@@ -29,7 +29,7 @@ async fn a_signal_stops_the_server_cleanly_despite_stalled_streams() {
 
         let stopping = tokio::task::spawn_blocking(move || server.stop(signal));
         assert_eq!(
-            tokio::time::timeout(PATIENCE, stopping).await.unwrap().unwrap().code(),
+            tokio::time::timeout(HANG_LIMIT, stopping).await.unwrap().unwrap().code(),
             Some(0)
         );
         assert_fails(watcher.message().await, Code::Unavailable, R::ShuttingDown);

@@ -137,7 +137,7 @@ async fn endless_and_stalled_work_does_not_starve_a_player() {
             assert_eq!(client.submit(submission(&id, circling(at, 1))).await.unwrap().accepted, 1);
         }
     };
-    tokio::time::timeout(PATIENCE, game).await.unwrap();
+    tokio::time::timeout(HANG_LIMIT, game).await.unwrap();
     assert_eq!(client.get(&table.await.unwrap()).await.unwrap().optimal(), "81");
     assert!(busy.try_join_next().is_none());
 }
@@ -155,7 +155,7 @@ async fn a_deadline_ends_a_stream_that_has_begun() {
     let mut stream = client.rpc().watch_session(request).await.unwrap().into_inner();
     events(&mut stream, 1).await;
     assert_fails(
-        tokio::time::timeout(PATIENCE, stream.message()).await.unwrap(),
+        tokio::time::timeout(HANG_LIMIT, stream.message()).await.unwrap(),
         Code::DeadlineExceeded,
         R::DeadlineExceeded,
     );

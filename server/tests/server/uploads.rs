@@ -35,13 +35,13 @@ async fn uploads_that_stall_are_told_to_retry_and_the_others_get_their_room() {
     let id = client.create(disks(3)).await;
     // These want more than all the room that there is.
     let mut stalled: FuturesUnordered<_> = (0..20).map(|_| stalled_upload(&server)).collect();
-    let first = tokio::time::timeout(PATIENCE, stalled.next()).await.unwrap().unwrap();
+    let first = tokio::time::timeout(HANG_LIMIT, stalled.next()).await.unwrap().unwrap();
     assert_fails(first, Code::Unavailable, R::ServerBusy);
 
     assert_eq!(client.play(&id, "AB BC CA").await.unwrap().accepted, 3);
     let large = client.submit(submission(&id, circling(0, MOVES_PER_MESSAGE as u64)));
     assert_eq!(
-        tokio::time::timeout(PATIENCE, large).await.unwrap().unwrap().accepted,
+        tokio::time::timeout(HANG_LIMIT, large).await.unwrap().unwrap().accepted,
         MOVES_PER_MESSAGE as u64
     );
 }
