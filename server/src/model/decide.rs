@@ -16,7 +16,6 @@ pub struct Facts {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-#[expect(clippy::large_enum_variant, reason = "most decisions are the large one")]
 pub enum Decision {
     /// An undo, or the moves up to a refusal or to the end.
     Append(Revision, Option<Refusal>),

@@ -43,7 +43,7 @@ pub fn each_row<E: From<rusqlite::Error>>(
     mut take: impl FnMut(&NamedRow<'_>) -> Result<bool, E>,
 ) -> Result<(), E> {
     let mut statement = db.prepare_cached(sql)?;
-    let names: Vec<String> = statement.column_names().into_iter().map(Into::into).collect();
+    let names: Vec<String> = statement.column_names().map(Into::into).collect();
     let mut rows = statement.query(params)?;
     while let Some(row) = rows.next()?
         && take(&NamedRow { names: &names, row })?

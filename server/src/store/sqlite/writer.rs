@@ -15,7 +15,6 @@ use crate::store::batcher::Answers;
 use crate::store::interface::{Change, Effect, LogKey, Receipt};
 use crate::telemetry;
 
-#[expect(clippy::large_enum_variant, reason = "most jobs are the large one")]
 pub enum Job {
     Create(Box<Setup>, Option<Request>),
     Change(Change),
