@@ -1,10 +1,9 @@
 //! `play`: the game on a terminal, and a line at a time without one.
 
-use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::io;
 
-use hanoi_proto::v1::{ListSessionsRequest, SessionStatus};
+use hanoi_client::remote::{DEFAULT_SERVER, Remote, Snapshot};
+use hanoi_proto::v1::{ListSessionsRequest, Session, SessionStatus};
 use hanoi_puzzle::text::escape;
 
 use super::{list, new, sessions, submit};
@@ -14,8 +13,6 @@ use crate::failure::{Exit, Failure, Result};
 use crate::output::{Output, note};
 use crate::tui::terminal::has_terminal;
 use crate::{describe, game, input, puzzle_args};
-use hanoi_client::remote::DEFAULT_SERVER;
-use hanoi_client::remote::{Remote, Snapshot};
 
 pub async fn run(remote: &Remote, args: Play, global: &Global, out: &mut Output) -> Result<()> {
     let mut snapshot = match &args.id {
@@ -53,50 +50,36 @@ async fn latest_unfinished(remote: &Remote) -> Result<Snapshot> {
     let changed = |one: &Snapshot| {
         one.session.updated_at.or(one.session.created_at).map(|time| (time.seconds, time.nanos))
     };
-    // The list also holds other people's shared sessions, and does not say who the caller is.
-    let (mut by_owner, mut own_name) = (HashMap::<String, Snapshot>::new(), None);
+    let first = ListSessionsRequest { page_size: 1, ..Default::default() };
+    let caller = remote.list(&first).await?.caller;
+    let mut latest = None;
     list::for_each(remote, ListSessionsRequest::default(), |listed| {
-        let owner = listed.session.owner.clone();
-        if !listed.session.shared {
-            own_name = Some(owner.clone());
-        }
-        let is_later = by_owner.get(&owner).is_none_or(|kept| changed(kept) <= changed(&listed));
-        if is_later && listed.session.status() != SessionStatus::Solved {
-            by_owner.insert(owner, listed);
+        let Session { owner, shared, .. } = &listed.session;
+        // The list also holds other people's shared sessions, and an older server does not say who is asking.
+        let is_own = caller.as_ref().map_or(!shared || owner.is_empty(), |name| name == owner);
+        let is_later = latest.as_ref().is_none_or(|kept| changed(kept) <= changed(&listed));
+        if is_own && is_later && listed.session.status() != SessionStatus::Solved {
+            latest = Some(listed);
         }
         Ok(())
     })
     .await?;
-
-    let mut candidates = Vec::from_iter(by_owner);
-    candidates.sort_by_key(|(_, latest)| Reverse(changed(latest)));
-    for (owner, latest) in candidates {
-        let is_own = match &own_name {
-            Some(name) => *name == owner,
-            // Only an admin may ask for another name's sessions.
-            None => remote
-                .list(&ListSessionsRequest { owner, page_size: 1, ..Default::default() })
-                .await
-                .is_ok(),
-        };
-        if is_own {
-            return Ok(latest);
-        }
-    }
-    Err(Failure::unavailable("you have no unfinished session; `hanoi play` starts one"))
+    latest.ok_or_else(|| {
+        Failure::unavailable("you have no unfinished session; `hanoi play` starts one")
+    })
 }
 
 /// The token is left out: it is a secret.
 fn connection_flags(global: &Global) -> String {
-    let mut flags = String::new();
-    if global.server != DEFAULT_SERVER {
-        flags += &format!(" --server {}", escape(&global.server));
-    }
-    if let Some(path) = &global.ca_cert {
-        flags +=
-            &format!(" --ca-cert '{}'", escape(&path.to_string_lossy()).replace('\'', r"'\''"));
-    }
-    flags
+    let server =
+        Some(("--server", escape(&global.server))).filter(|_| global.server != DEFAULT_SERVER);
+    let ca_cert =
+        global.ca_cert.as_ref().map(|path| ("--ca-cert", escape(&path.to_string_lossy())));
+    // Quoting fails only at a NUL, which has been escaped.
+    let quoted = |(flag, value): (&str, String)| {
+        format!(" {flag} {}", shlex::try_quote(&value).unwrap_or_default())
+    };
+    server.into_iter().chain(ca_cert).map(quoted).collect()
 }
 
 async fn by_lines(remote: &Remote, snapshot: &Snapshot, out: &mut Output) -> Result<()> {

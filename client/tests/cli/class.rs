@@ -85,6 +85,7 @@ fn play_continues_ones_own_latest_unfinished_session() {
 
     server.run(&format!("delete {own} --token 1")).ok();
     server.run("play --continue --token 1").fails(3, "no unfinished session");
+    server.run("play --continue --token r").fails(3, "no unfinished session");
     let won = server.new_session("-n 1 --token 2");
     server.run(&format!("move {won} AC --token 2")).ok();
     assert_eq!(continued(2), [&*others]);

@@ -54,7 +54,8 @@ impl Referee {
             }
         }
         let next_page_token = next.map(|key| key.to_string()).unwrap_or_default();
-        Ok(v1::ListSessionsResponse { sessions, next_page_token })
+        let caller = Some(caller.name().map(ToString::to_string).unwrap_or_default());
+        Ok(v1::ListSessionsResponse { sessions, next_page_token, caller })
     }
 
     pub(super) fn names(&self, caller: &Caller) -> Result<v1::ListNamesResponse, Error> {
