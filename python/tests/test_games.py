@@ -49,6 +49,11 @@ def test_a_game_is_the_same_here_and_on_a_server(new_game):
         game.move("BA")
 
 
+def test_a_list_of_servers_is_tried_in_order(server):
+    game = connect(f"127.0.0.1:0,{server}", TOKEN).new_game(2)
+    assert game.move("A", "B") == (1, 1, 2)
+
+
 def test_the_command_line_sees_an_agents_game(server, hanoi):
     game = connect(server, TOKEN).new_game(3, label="agent")
     # The child inherits the connection, but not its thread.
