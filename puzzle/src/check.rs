@@ -1,8 +1,9 @@
 //! Judging a whole list of moves, in constant memory.
 
 use crate::puzzle::Puzzle;
-use crate::referee::{Attempt, Refusal, State};
+use crate::referee::{Attempt, Refusal};
 use crate::solve::{Certainty, Distance, Guide};
+use crate::state::State;
 
 /// Moves between looks at the distance. Only a stretch that lost ground is gone through singly.
 const STRETCH: usize = 1024;

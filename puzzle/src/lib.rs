@@ -31,6 +31,7 @@ mod scramble;
 mod settings;
 mod solve;
 mod spec;
+mod state;
 pub mod tasks;
 pub mod text;
 
@@ -38,10 +39,11 @@ pub use check::{Checker, Outcome, Verdict};
 pub use piece::{Disk, MAX_DISKS, MAX_PEGS, Move, Peg, PegError, Step};
 pub use position::{Position, PositionError};
 pub use puzzle::Puzzle;
-pub use referee::{Attempt, Reason, Refusal, State};
+pub use referee::{Attempt, Reason, Refusal};
 pub use rules::Rules;
 pub use settings::{Settings, SettingsError};
 pub use solve::{
     Algorithm, Certainty, Distance, Guide, Moves, Solution, SolveError, Tables, TooLarge, trace,
 };
 pub use spec::{Spec, SpecError};
+pub use state::State;

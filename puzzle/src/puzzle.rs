@@ -1,8 +1,8 @@
 //! A puzzle that is known to be possible.
 
 use crate::position::Position;
-use crate::referee::State;
 use crate::rules::Rules;
+use crate::state::State;
 
 /// Rules, a start and a goal that fit together. [`Spec::resolve`](crate::Spec::resolve) makes one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

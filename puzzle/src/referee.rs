@@ -1,27 +1,9 @@
 //! Whether a move is legal. [`Puzzle::judge`] is the only place that decides.
 
 use crate::piece::{Disk, Move, Peg, Step};
-use crate::position::Position;
 use crate::puzzle::Puzzle;
 use crate::rules::Rules;
-
-/// All that the rules look at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct State {
-    /// Where the disks are.
-    pub position: Position,
-    /// The move that led here.
-    pub last_move: Option<Move>,
-}
-
-impl State {
-    /// The state after a move that is known to be legal.
-    pub fn after(mut self, played: Move) -> Self {
-        self.position.replay(played.step());
-        self.last_move = Some(played);
-        self
-    }
-}
+use crate::state::State;
 
 /// A move that someone asks for. Its numbers count from 1, and may be anything until judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,10 +3,11 @@
 use crate::piece::{MAX_DISKS, MAX_PEGS, Move, Peg};
 use crate::position::Position;
 use crate::puzzle::Puzzle;
-use crate::referee::{Attempt, State};
+use crate::referee::Attempt;
 use crate::rules::Rules;
 use crate::scramble::scramble;
 use crate::solve::TooLarge;
+use crate::state::State;
 
 /// A request for a puzzle. The default is three disks from the first peg of three to the last.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

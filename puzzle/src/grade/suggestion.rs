@@ -6,8 +6,9 @@ use crate::notation::{
 use crate::piece::MAX_DISKS;
 use crate::position::Position;
 use crate::puzzle::Puzzle;
-use crate::referee::{Reason, State};
+use crate::referee::Reason;
 use crate::rules::Rules;
+use crate::state::State;
 use crate::text::counted;
 
 /// Trying an option means reading the text again, which a longer one is spared.

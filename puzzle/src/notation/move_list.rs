@@ -2,7 +2,8 @@
 
 use crate::piece::Move;
 use crate::puzzle::Puzzle;
-use crate::referee::{Attempt, Refusal, State};
+use crate::referee::{Attempt, Refusal};
+use crate::state::State;
 
 /// A move in eight bytes, since a file may hold hundreds of millions.
 #[derive(Clone, Copy, Debug)]

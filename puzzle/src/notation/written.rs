@@ -173,3 +173,15 @@ impl Moves {
         Self { moves: vec![written.into()], style, board: None }
     }
 }
+
+/// Each name once, in the order of first use.
+pub(super) fn distinct(names: impl Iterator<Item = Name>) -> Vec<Name> {
+    let (mut seen, mut found) = ([false; Name::COUNT], Vec::new());
+    names.for_each(|name| {
+        if !seen[name.index()] {
+            seen[name.index()] = true;
+            found.push(name);
+        }
+    });
+    found
+}

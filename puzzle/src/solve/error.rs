@@ -1,7 +1,7 @@
 //! Why a solver has no moves to give.
 
 use super::algorithm::{Algorithm, either};
-use super::table::TooLarge;
+use super::too_large::TooLarge;
 
 /// Why there are no moves to give.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -6,13 +6,14 @@ use super::distance::Distance;
 use super::error::SolveError;
 use super::frame_stewart;
 use super::solution::Solution;
-use super::table::{Table, TooLarge};
+use super::table::Table;
 use super::three_pegs::Planner;
+use super::too_large::TooLarge;
 use super::towers::{Leg, Towers};
 use crate::piece::{Move, Peg};
 use crate::position::Position;
 use crate::puzzle::Puzzle;
-use crate::referee::State;
+use crate::state::State;
 
 /// The most that no-reverse can cost. Under classic rules disk 1 can always go round three pegs
 /// and come home, after which the reverse is allowed. Under adjacent rules the positions form

@@ -9,7 +9,9 @@ mod named;
 mod run;
 mod solution;
 mod table;
+mod tables;
 mod three_pegs;
+mod too_large;
 mod towers;
 pub mod trace;
 
@@ -18,5 +20,6 @@ pub use distance::{Certainty, Distance};
 pub use error::SolveError;
 pub use guide::Guide;
 pub use solution::{Moves, Solution};
-pub use table::{Tables, TooLarge};
+pub use tables::Tables;
+pub use too_large::TooLarge;
 pub(crate) use towers::Towers;

@@ -2,49 +2,16 @@
 
 use std::cmp::Reverse;
 use std::fmt;
-use std::sync::{Arc, PoisonError, RwLock};
 
-use super::guide::Guide;
-use crate::piece::{MAX_PEGS, Peg};
+use crate::piece::Peg;
 use crate::position::Position;
 use crate::puzzle::Puzzle;
-use crate::referee::State;
 use crate::rules::Rules;
-
-const MAX_POSITIONS: u64 = 1 << 24;
-
-/// A puzzle on four pegs or more with too many positions for a table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "on {pegs} pegs, a position other than a tower can be solved for up to {} disks \
-     (the limit is 2^24 positions), and this puzzle has {disks}",
-    most_disks(*pegs)
-)]
-pub struct TooLarge {
-    pegs: u8,
-    disks: u8,
-}
-
-fn most_disks(pegs: u8) -> u8 {
-    MAX_POSITIONS.ilog(pegs.into()) as u8
-}
-
-impl TooLarge {
-    pub(crate) fn check(pegs: u8, disks: u8) -> Result<(), Self> {
-        match pegs == 3 || disks <= most_disks(pegs) {
-            true => Ok(()),
-            false => Err(Self { pegs, disks }),
-        }
-    }
-
-    pub(super) fn of(puzzle: &Puzzle) -> Self {
-        Self { pegs: puzzle.pegs(), disks: puzzle.disks() }
-    }
-}
+use crate::state::State;
 
 /// The distance from every position to a tower. It also serves every smaller number of disks.
 pub(super) struct Table {
-    disks: u8,
+    pub disks: u8,
     /// For a set of disks, the sum of `pegs ^ (disk - 1)`.
     weights: Vec<u32>,
     /// The distance plus one, by [`index`](Self::index). Zero where no position has that index.
@@ -52,7 +19,7 @@ pub(super) struct Table {
 }
 
 impl Table {
-    fn build(pegs: u8, disks: u8) -> Self {
+    pub fn build(pegs: u8, disks: u8) -> Self {
         let weight = |set: u32| {
             (0..disks).map(|bit| (set >> bit & 1) * u32::from(pegs).pow(bit.into())).sum()
         };
@@ -103,36 +70,5 @@ impl Table {
 impl fmt::Debug for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Table").field("disks", &self.disks).finish_non_exhaustive()
-    }
-}
-
-/// The largest table built so far for each number of pegs, and the way to get a [`Guide`].
-#[derive(Debug, Default)]
-pub struct Tables([RwLock<Option<Arc<Table>>>; MAX_PEGS as usize + 1]);
-
-impl Tables {
-    /// A guide to `puzzle`. This builds a table if need be, which can take a second.
-    pub fn guide(&self, puzzle: &Puzzle) -> Guide {
-        if let Some(guide) = self.ready_guide(puzzle) {
-            return guide;
-        }
-        let table = Arc::new(Table::build(puzzle.pegs(), puzzle.disks()));
-        let slot = &self.0[usize::from(puzzle.pegs())];
-        let mut kept = slot.write().unwrap_or_else(PoisonError::into_inner);
-        if kept.as_ref().is_none_or(|kept| kept.disks < table.disks) {
-            *kept = Some(Arc::clone(&table));
-        }
-        Guide::new(*puzzle, Some(table))
-    }
-
-    /// A guide to `puzzle`, unless a table must be built first.
-    pub fn ready_guide(&self, puzzle: &Puzzle) -> Option<Guide> {
-        if puzzle.pegs() == 3 || TooLarge::check(puzzle.pegs(), puzzle.disks()).is_err() {
-            return Some(Guide::new(*puzzle, None));
-        }
-        let slot = &self.0[usize::from(puzzle.pegs())];
-        let kept = slot.read().unwrap_or_else(PoisonError::into_inner).clone();
-        let table = kept.filter(|table| table.disks >= puzzle.disks())?;
-        Some(Guide::new(*puzzle, Some(table)))
     }
 }

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use crate::piece::Peg;
 use crate::position::Position;
 use crate::puzzle::Puzzle;
-use crate::referee::State;
 use crate::solve::{Guide, TooLarge};
+use crate::state::State;
 
 /// Positions are counted in blocks, so that finding one looks at no more than this many.
 const BLOCK: u64 = 256;

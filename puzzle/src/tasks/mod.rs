@@ -24,9 +24,9 @@ pub use self::task::{LONGEST_ANSWER, Task};
 use self::three_pegs::Pairs;
 use crate::position::Position;
 use crate::puzzle::Puzzle;
-use crate::referee::State;
 use crate::solve::{Guide, Tables};
 use crate::spec::Spec;
+use crate::state::State;
 
 /// How many tasks of each size there are if the request does not say, and there are that many.
 const DEFAULT_COUNT: u64 = 10;

@@ -8,6 +8,7 @@ use crate::notation::move_list::{Entry, Replay};
 use crate::notation::unreadable::{Cause, ReadError};
 use crate::notation::written::{DiskSlot, Name, Order, WrittenMove};
 use crate::piece::Peg;
+use crate::position::Position;
 use crate::puzzle::Puzzle;
 use crate::referee::{Attempt, Reason};
 
@@ -97,7 +98,7 @@ pub(super) fn check(
 /// A title or a summary names the whole task, from the start to the goal, and no disk.
 fn check_ends(list: &WrittenList, entries: &[Entry], puzzle: &Puzzle) -> Result<(), ReadError> {
     let is_task = |entry: &&Entry| {
-        let is_tower = |peg: u8, position: &crate::Position| {
+        let is_tower = |peg: u8, position: &Position| {
             position.tower_peg().map(Peg::number) == Some(peg)
         };
         entry.disk == 0 && is_tower(entry.from, puzzle.start()) && is_tower(entry.to, puzzle.goal())

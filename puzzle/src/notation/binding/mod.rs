@@ -12,7 +12,7 @@ use super::list::WrittenList;
 use super::move_list::{Entry, MoveList, Replay};
 use super::options::{DiskNumbers, PegBase, ReadOptions};
 use super::unreadable::{Cause, ReadError};
-use super::written::{Name, Names, Order, WrittenMove};
+use super::written::{Name, Names, Order, WrittenMove, distinct};
 use crate::puzzle::Puzzle;
 
 /// How many moves are searched for a peg that shows where numbers start.
@@ -78,18 +78,6 @@ impl PartialList {
 pub(super) struct Context {
     pub base: Option<PegBase>,
     pub names: Vec<Name>,
-}
-
-/// Each name once, in the order of first use.
-pub(super) fn distinct(names: impl Iterator<Item = Name>) -> Vec<Name> {
-    let (mut seen, mut found) = ([false; Name::COUNT], Vec::new());
-    names.for_each(|name| {
-        if !seen[name.index()] {
-            seen[name.index()] = true;
-            found.push(name);
-        }
-    });
-    found
 }
 
 pub(super) fn peg_names(moves: &[WrittenMove]) -> impl Iterator<Item = Name> {

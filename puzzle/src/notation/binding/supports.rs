@@ -7,6 +7,7 @@ use crate::notation::options::DiskNumbers;
 use crate::notation::unreadable::{Cause, ReadError};
 use crate::notation::written::{Name, WrittenMove};
 use crate::piece::Peg;
+use crate::position::Position;
 use crate::puzzle::Puzzle;
 
 /// Adds each step as a move between pegs, up to the first that is illegal.
@@ -37,7 +38,7 @@ pub(super) fn bind(
             break;
         }
         // The referee knows only pegs, so a wrong support would pass unseen.
-        let top = |position: &crate::Position, peg: u8| {
+        let top = |position: &Position, peg: u8| {
             Some(position.top(Peg::new(peg.into())?)?.number())
         };
         if top(&state.position, from) != left || top(&position, to) != reached {

@@ -8,7 +8,7 @@ use crate::notation::binding::{self, Binder, BoundList, Context, PartialList};
 use crate::notation::list::WrittenList;
 use crate::notation::move_list::{Entry, Replay};
 use crate::notation::unreadable::Cause;
-use crate::notation::written::Name;
+use crate::notation::written::{Name, distinct};
 use crate::puzzle::Puzzle;
 
 /// A block that gets this far from the start is a fresh attempt.
@@ -33,8 +33,7 @@ impl Candidate {
 /// Binds the blocks of one part of a reply, and joins those that are phases of one list.
 pub(super) fn from_blocks(blocks: Vec<Block>, part: Part, binder: &Binder) -> Vec<Candidate> {
     let shown = |block: &Block| binding::shown_base(&block.list.moves, binder.puzzle.pegs());
-    let mut names =
-        binding::distinct(blocks.iter().flat_map(|block| binding::peg_names(&block.list.moves)));
+    let mut names = distinct(blocks.iter().flat_map(|block| binding::peg_names(&block.list.moves)));
     names.retain(|name| matches!(name, Name::Word(_)));
     let names = if names.len() <= binder.puzzle.pegs().into() { names } else { Vec::new() };
     let mut context = Context { base: blocks.iter().find_map(shown), names };
