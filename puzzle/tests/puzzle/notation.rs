@@ -632,7 +632,26 @@ proptest! {
                 let moves = brief(&list);
                 prop_assert!(moves.starts_with("1AB") && moves.ends_with("2AC"), "{moves}");
             }
-            Err(error) => prop_assert!(!junk.trim().is_empty() && error.place.is_some(), "{error}"),
+            Err(error) => {
+                let line = error.place.as_ref().map(|(line, _)| *line);
+                let is_blamed = match line {
+                    // The pegs' names are judged all together, at the first move.
+                    Some(1) => matches!(error.cause, Cause::UnknownPeg | Cause::Ambiguous),
+                    Some(2) => true,
+                    // A bracket that is left open takes in the next line.
+                    Some(3) => error.cause == Cause::Ambiguous || junk.contains(['[', '(', '{']),
+                    _ => false,
+                };
+                prop_assert!(!junk.trim().is_empty() && is_blamed, "{error}");
+            }
         }
+    }
+
+    #[test]
+    fn a_comment_among_moves_changes_nothing(junk in fragments()) {
+        let junk = junk.replace(['\n', '\r'], " ");
+        // Without a digit, a comment could be the header of a table.
+        let text = format!("Move disk 1 from A to B\n# note 1 {junk}\nMove disk 2 from A to C");
+        prop_assert_eq!(read(&text, Options::default()).map(|list| brief(&list)), Ok("1AB 2AC".into()));
     }
 }

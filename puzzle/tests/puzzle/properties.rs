@@ -1,6 +1,6 @@
 //! What holds for puzzles too large to search.
 
-use hanoi_puzzle::{Move, Peg, Puzzle, Rules, Spec, State};
+use hanoi_puzzle::{Move, Peg, Position, Puzzle, Rules, Solution, SolveError, Spec, State};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -11,7 +11,8 @@ fn on_three_pegs() -> impl Strategy<Value = Puzzle> {
     (select(&Rules::ALL), vec((0..3_usize, 0..3_usize), 1..=64), any::<bool>()).prop_map(
         |(rules, places, allow_reverse)| {
             let (start, goal): (Vec<_>, Vec<_>) = places.into_iter().unzip();
-            let [start, goal] = [start, goal].map(|places| position_text(3, &places).parse().ok());
+            let [start, goal] =
+                [start, goal].map(|places| Some(position_text(3, &places).parse().unwrap()));
             Spec { rules, allow_reverse, start, goal, ..Spec::default() }.resolve().unwrap()
         },
     )
@@ -35,13 +36,39 @@ fn in_play() -> impl Strategy<Value = (Puzzle, State)> {
     })
 }
 
+/// Asserts that the solver fails where there is no way to the goal, and nowhere else.
+fn solution_unless_cut_off(puzzle: &Puzzle, from: &State) -> Option<Solution> {
+    let solution = guide(puzzle).solve(from);
+    assert_eq!(solution.as_ref().err(), is_cut_off(puzzle, from).then_some(&SolveError::DeadEnd));
+    solution.ok()
+}
+
+/// Under adjacent rules the positions form one line, so no-reverse cuts off all that lies behind.
+fn is_cut_off(puzzle: &Puzzle, state: &State) -> bool {
+    let Some(last) = state.last_move else { return false };
+    let [behind, here, goal] =
+        [&state.after(last.reversed()).position, &state.position, puzzle.goal()].map(place_on_line);
+    puzzle.rules() == Rules::Adjacent
+        && !puzzle.allow_reverse()
+        && behind.abs_diff(goal) < here.abs_diff(goal)
+}
+
+/// The pegs of the disks, largest first, are a reflected Gray code in base three.
+fn place_on_line(position: &Position) -> u128 {
+    let pegs: Vec<usize> = position.pegs_of_disks().map(Peg::index).collect();
+    pegs.into_iter().rev().fold(0, |place, peg| {
+        let digit = if place % 2 == 0 { peg % 3 } else { 2 - peg % 3 };
+        3 * place + digit as u128
+    })
+}
+
 proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
     fn each_move_is_legal_and_gains_one((puzzle, from) in in_play(), anywhere: u128) {
         let guide = guide(&puzzle);
-        let Ok(solution) = guide.solve(&from) else { return Ok(()) };
+        let Some(solution) = solution_unless_cut_off(&puzzle, &from) else { return Ok(()) };
         let length = solution.length();
         for skip in [0, anywhere % (length + 1), length.saturating_sub(50)] {
             let (position, moves) = solution.clone().seek(skip);
@@ -65,7 +92,7 @@ proptest! {
     fn a_seek_is_a_slice_of_the_whole(
         (puzzle, from) in in_play(), anywhere: u128, offset in 0..9000_usize, count in 0..9000_usize,
     ) {
-        let Ok(solution) = guide(&puzzle).solve(&from) else { return Ok(()) };
+        let Some(solution) = solution_unless_cut_off(&puzzle, &from) else { return Ok(()) };
         for base in [0, anywhere % (solution.length() + 1)] {
             let whole = solution.clone().seek(base).1;
             let slice: Vec<u8> = whole.skip(offset).take(count).map(|m| m.step().to_byte()).collect();
@@ -99,6 +126,6 @@ proptest! {
     fn positions_read_back(pegs in 3..=8_usize, places in vec(0..8_usize, 1..=64)) {
         let places: Vec<usize> = places.into_iter().map(|place| place % pegs).collect();
         let text = position_text(pegs, &places);
-        prop_assert_eq!(text.parse::<hanoi_puzzle::Position>().unwrap().to_string(), text);
+        prop_assert_eq!(text.parse::<Position>().unwrap().to_string(), text);
     }
 }
