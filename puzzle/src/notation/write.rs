@@ -26,6 +26,14 @@ impl Format {
         self != Self::Named || pegs == 3
     }
 
+    #[cold]
+    fn slot(self, played: Move) -> [u8; SLOT] {
+        let (bytes, mut slot) = (self.render(played), [0; SLOT]);
+        slot[..bytes.len()].copy_from_slice(&bytes);
+        slot[SLOT - 1] = bytes.len() as u8;
+        slot
+    }
+
     fn render(self, played: Move) -> Vec<u8> {
         let Move { disk, from, to } = played;
         let side = |peg: Peg| *["left", "mid", "right"].get(peg.index()).unwrap_or(&"?");
@@ -63,18 +71,21 @@ fn slot_of(disk: Disk, step: Step) -> usize {
     usize::from(disk.number() - 1) << 6 | step.from.index() << 3 | step.to.index()
 }
 
+#[cold]
+fn grow(buffer: &mut Vec<u8>) -> &mut [u8] {
+    buffer.resize(2 * buffer.len() + SLOT, 0);
+    buffer
+}
+
 impl Writer {
-    /// A writer for moves on a board of this many pegs.
+    /// A writer for moves on a board of this many pegs. It writes any other move too, more slowly.
     pub fn new(format: Format, pegs: u8) -> Self {
         let mut slots = vec![[0; SLOT]; usize::from(MAX_DISKS) << 6];
         for disk in (1..=MAX_DISKS).map(Disk) {
             for (from, to) in
                 Peg::all(pegs).flat_map(|from| Peg::all(pegs).map(move |to| (from, to)))
             {
-                let bytes = format.render(Move { disk, from, to });
-                let slot = &mut slots[slot_of(disk, Step { from, to })];
-                slot[..bytes.len()].copy_from_slice(&bytes);
-                slot[SLOT - 1] = bytes.len() as u8;
+                slots[slot_of(disk, Step { from, to })] = format.slot(Move { disk, from, to });
             }
         }
         Self { format, slots, buffer: Vec::new(), written: 0 }
@@ -89,17 +100,19 @@ impl Writer {
         }
     }
 
-    /// The next moves. The iterator must know an upper bound of its length.
+    /// The next moves. Their text is held in memory, so give a long solution in parts, with `take`.
     #[inline]
     pub fn moves(&mut self, moves: impl Iterator<Item = Move>) -> &[u8] {
-        let room = moves.size_hint().1.unwrap_or(0) * SLOT;
-        if self.buffer.len() < room {
-            self.buffer.resize(room, 0);
-        }
-        let (buffer, slots) = (&mut self.buffer[..], &self.slots[..]);
+        let (mut buffer, slots) = (&mut self.buffer[..], &mut self.slots[..]);
         let (mut end, mut count) = (0, 0_u64);
         for played in moves {
-            let slot = &slots[slot_of(played.disk, played.step())];
+            let slot = &mut slots[slot_of(played.disk, played.step())];
+            if slot[SLOT - 1] == 0 {
+                *slot = self.format.slot(played);
+            }
+            if buffer.len() < end + SLOT {
+                buffer = grow(&mut self.buffer);
+            }
             buffer[end..end + SLOT].copy_from_slice(slot);
             end += usize::from(slot[SLOT - 1]);
             count += 1;
