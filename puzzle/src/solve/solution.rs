@@ -7,6 +7,9 @@ use crate::piece::Move;
 use crate::position::Position;
 use crate::rules::Rules;
 
+/// A caller may ask for far more moves than are left.
+const MOST_RESERVED: usize = 1 << 22;
+
 /// A shortest solution, not yet read.
 #[derive(Clone, Debug)]
 pub struct Solution {
@@ -114,7 +117,7 @@ impl Moves {
 
     /// The next `count` moves, or all that are left, a [byte](crate::Step::to_byte) each.
     pub fn pack(&mut self, count: usize) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(count);
+        let mut bytes = Vec::with_capacity(count.min(MOST_RESERVED));
         match &mut self.0 {
             Source::Plan(plan) => plan.pack(count, &mut bytes),
             Source::Named(solver) => solver.advance(count, |m| bytes.push(m.step().to_byte())),
