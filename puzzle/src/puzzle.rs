@@ -10,7 +10,7 @@ pub struct Puzzle {
     pub(crate) rules: Rules,
     pub(crate) allow_reverse: bool,
     pub(crate) start: State,
-    /// Has the pegs and disks of `start`, and is a tower where there are more than three pegs.
+    /// A tower where there are more than three pegs.
     pub(crate) goal: Position,
 }
 
@@ -55,7 +55,14 @@ impl Puzzle {
         state.position == self.goal
     }
 
+    /// Whether `position` has this puzzle's pegs and disks.
+    pub(crate) fn fits(&self, position: &Position) -> bool {
+        (position.pegs(), position.disks()) == (self.pegs(), self.disks())
+    }
+
     /// The same puzzle, starting from `state`, which play on this puzzle has reached.
+    ///
+    /// From a state with other pegs or disks there is no solution, and no text can be read.
     pub fn resumed_at(&self, state: State) -> Self {
         Self { start: state, ..*self }
     }

@@ -75,7 +75,7 @@ pub enum Refusal {
     EmptyPeg(Peg),
     #[error("the top disk of peg {peg} is disk {top}, not disk {named}")]
     WrongDisk { named: u32, top: Disk, peg: Peg },
-    #[error("{rules} rules have no step from {from} to {to}: go by way of {}", from.third(*to))]
+    #[error("{rules} rules have no step from {from} to {to}: go by way of {}", way_round(*from, *to))]
     RouteForbidden { rules: Rules, from: Peg, to: Peg },
     #[error("disk {disk} cannot go on disk {top}, which is smaller (peg {peg})")]
     LargerOnSmaller { disk: Disk, top: Disk, peg: Peg },
@@ -85,6 +85,11 @@ pub enum Refusal {
 
 fn peg_name(number: u32) -> String {
     Peg::new(number).map_or_else(|| number.to_string(), |peg| peg.to_string())
+}
+
+/// Not [`Peg::third`], since anyone can make a refusal of any two pegs.
+fn way_round(from: Peg, to: Peg) -> Peg {
+    [Peg::A, Peg::B].into_iter().find(|peg| ![from, to].contains(peg)).unwrap_or(Peg::C)
 }
 
 impl Refusal {
@@ -107,7 +112,9 @@ impl Puzzle {
     /// Decides whether `attempt` is legal in `state`. Being at the goal is no obstacle.
     #[inline(always)]
     pub fn judge(&self, state: &State, attempt: Attempt) -> Result<Move, Refusal> {
-        let (from, to) = (self.peg(attempt.from)?, self.peg(attempt.to)?);
+        // A state from another puzzle may have fewer pegs.
+        let pegs = self.pegs().min(state.position.pegs());
+        let (from, to) = (peg_on_board(attempt.from, pegs)?, peg_on_board(attempt.to, pegs)?);
         if from == to {
             return Err(Refusal::SamePeg(from));
         }
@@ -153,12 +160,12 @@ impl Puzzle {
             .flat_map(move |from| pegs.clone().map(move |to| Step { from, to }))
             .filter_map(move |step| self.judge(state, step.into()).ok())
     }
+}
 
-    #[inline(always)]
-    fn peg(&self, number: u32) -> Result<Peg, Refusal> {
-        Peg::new(number).filter(|peg| peg.number() <= self.pegs()).ok_or_else(|| {
-            let last = Peg::all(self.pegs()).next_back().unwrap_or(Peg::C);
-            Refusal::NoSuchPeg { peg: number, last }
-        })
-    }
+#[inline(always)]
+fn peg_on_board(number: u32, pegs: u8) -> Result<Peg, Refusal> {
+    Peg::new(number).filter(|peg| peg.number() <= pegs).ok_or_else(|| {
+        let last = Peg::all(pegs).next_back().unwrap_or(Peg::C);
+        Refusal::NoSuchPeg { peg: number, last }
+    })
 }

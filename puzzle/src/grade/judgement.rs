@@ -45,7 +45,7 @@ pub struct RefusedMove {
 
 impl From<Verdict> for Judgement {
     fn from(verdict: Verdict) -> Self {
-        let index = verdict.accepted + 1;
+        let index = verdict.accepted.saturating_add(1);
         Self {
             outcome: verdict.outcome,
             accepted: verdict.accepted,

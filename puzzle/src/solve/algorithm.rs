@@ -38,7 +38,7 @@ impl Algorithm {
 
     pub(super) fn scope(self) -> &'static str {
         match self {
-            Self::Auto => "puzzles",
+            Self::Auto => "positions with the puzzle's own pegs and disks",
             Self::Recursive => "tower to tower on 3 pegs under classic or adjacent rules",
             Self::TaskStack => "tower to tower on 3 pegs under classic rules",
             Self::ThreeStacks => "a tower from one end peg to the other under adjacent rules",

@@ -21,7 +21,7 @@ pub enum Distance {
     Presumed(u128),
     /// The no-reverse rule leaves no way.
     DeadEnd,
-    /// There is a way, but the puzzle is too large to measure it.
+    /// There is a way, but the puzzle is too large to measure it. Or the state is of another puzzle.
     Unknown,
 }
 

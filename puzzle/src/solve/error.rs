@@ -13,14 +13,21 @@ pub enum SolveError {
     #[error(transparent)]
     TooLarge(#[from] TooLarge),
     /// The algorithm is not for this puzzle.
-    #[error("{asked} serves only {}; for this puzzle use {}", asked.scope(), either(able))]
+    #[error("{asked} serves only {}{}", asked.scope(), advice(able))]
     NotServed {
         /// The algorithm asked for.
         asked: Algorithm,
-        /// Those that serve the puzzle.
+        /// Those that serve the puzzle. None does from a state of another puzzle.
         able: Vec<Algorithm>,
     },
     /// The algorithm can only start from the first move.
     #[error("{0} cannot seek: it finds each move from the one before; use auto to skip moves")]
     CannotSeek(Algorithm),
+}
+
+fn advice(able: &[Algorithm]) -> String {
+    match able {
+        [] => String::new(),
+        able => format!("; for this puzzle use {}", either(able)),
+    }
 }

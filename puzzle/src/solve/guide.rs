@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::algorithm::Algorithm;
 use super::distance::Distance;
 use super::error::SolveError;
 use super::frame_stewart;
@@ -53,6 +54,8 @@ impl Guide {
     }
 
     /// The fewest moves from `state` that the referee would accept.
+    ///
+    /// It is unknown for a state with other pegs or disks than the puzzle.
     pub fn remaining(&self, state: &State) -> Distance {
         match self.way(state) {
             Ok(way) if self.is_proven(way.length) => Distance::Exact(way.length),
@@ -76,7 +79,7 @@ impl Guide {
     }
 
     pub(crate) fn knows_every_position(&self) -> bool {
-        self.puzzle.pegs() == 3 || self.table.is_some()
+        (self.puzzle.pegs() == 3 || self.table.is_some()) && self.puzzle.fits(self.puzzle.start())
     }
 
     /// Past four pegs, Frame–Stewart is proven only where a table has confirmed it.
@@ -86,6 +89,9 @@ impl Guide {
     }
 
     fn way(&self, state: &State) -> Result<Way, SolveError> {
+        if !self.puzzle.fits(&state.position) {
+            return Err(SolveError::NotServed { asked: Algorithm::Auto, able: Vec::new() });
+        }
         let free = self.free_distance(&state.position).ok_or(TooLarge::of(&self.puzzle))?;
         let mut round = Vec::new();
         // From a tower on many pegs, Frame–Stewart has a choice of first moves.

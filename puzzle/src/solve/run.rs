@@ -11,7 +11,7 @@ impl Algorithm {
     /// The position after the first `skip` moves of the guide's puzzle, and the moves from there.
     pub fn run(self, guide: &Guide, skip: u128) -> Result<(Position, Moves), SolveError> {
         let puzzle = guide.puzzle();
-        if self == Self::Auto {
+        if self == Self::Auto || !puzzle.fits(puzzle.start()) {
             return Ok(guide.solve(&puzzle.start)?.seek(skip));
         }
         let Some(solver) = Solver::new(self, puzzle) else {

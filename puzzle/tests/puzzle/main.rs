@@ -3,6 +3,7 @@
 mod check;
 mod extract;
 mod grade;
+mod misuse;
 mod notation;
 mod programs;
 mod properties;

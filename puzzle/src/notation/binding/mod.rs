@@ -117,6 +117,10 @@ impl Binder<'_> {
         bound: &mut PartialList,
     ) -> Result<(), ReadError> {
         let Self { names, puzzle, options } = *self;
+        if !puzzle.fits(puzzle.start()) {
+            return Err(ReadError::from(Cause::BadRecord)
+                .saying("the start has other pegs or disks than the goal"));
+        }
         let (MoveList { entries, notes }, used) =
             (&mut bound.moves, distinct(peg_names(&list.moves)));
         let naming = self.naming(list, &used, context, notes)?;

@@ -26,7 +26,8 @@ pub(super) enum Solver {
 impl Solver {
     /// The solver of this name, if it serves the puzzle.
     pub fn new(algorithm: Algorithm, puzzle: &Puzzle) -> Option<Self> {
-        let from = puzzle.start().tower_peg().filter(|_| puzzle.pegs() == 3)?;
+        let start = Some(puzzle.start()).filter(|start| start.pegs() == 3 && puzzle.fits(start))?;
+        let from = start.tower_peg()?;
         let to = puzzle.goal.tower_peg()?;
         let disks = if from == to { 0 } else { puzzle.disks() };
         let end_to_end = from != to && from.third(to) == Peg::B;
