@@ -3,7 +3,7 @@
 use super::grammar::is_same_move;
 use super::series::Series;
 use super::unreadable::{Cause, ReadError};
-use super::written::{Board, Moves, Names, NumberedMove, Style, WrittenMove};
+use super::written::{Board, Names, NumberedMove, ParsedMoves, Style, WrittenMove};
 
 /// A board, and how many moves come before it.
 #[derive(Clone, Debug)]
@@ -30,7 +30,7 @@ pub(super) struct WrittenList {
 
 /// Moves in a row that are written alike.
 #[derive(Clone, Copy, Debug)]
-struct Run {
+struct StyleRun {
     style: Style,
     start: usize,
 }
@@ -38,7 +38,7 @@ struct Run {
 #[derive(Debug, Default)]
 pub(super) struct ListBuilder {
     list: WrittenList,
-    runs: Vec<Run>,
+    runs: Vec<StyleRun>,
     /// The numbers that may be steps or disks.
     leads: Series,
     /// Some of those are 0 or have a colon, as a step can and a disk hardly.
@@ -126,12 +126,12 @@ impl ListBuilder {
         }
     }
 
-    pub fn is_new_style(&self, found: &Moves) -> bool {
+    pub fn is_new_style(&self, found: &ParsedMoves) -> bool {
         self.runs.last().is_none_or(|run| run.style.fingerprint != found.style.fingerprint)
     }
 
     /// Whether `found` only says again the numbered move before it.
-    pub fn restates(&self, found: &Moves, names: &Names) -> bool {
+    pub fn restates(&self, found: &ParsedMoves, names: &Names) -> bool {
         let ([only], Some(last), Some(run)) =
             (&found.moves[..], self.list.moves.last(), self.runs.last())
         else {
@@ -147,7 +147,7 @@ impl ListBuilder {
     /// Adds one move that is written like the one before, which needs none of the checks of
     /// [`add`](Self::add), and says whether it was that.
     #[inline(always)]
-    pub fn add_alike(&mut self, found: &Moves, line: u32) -> bool {
+    pub fn add_alike(&mut self, found: &ParsedMoves, line: u32) -> bool {
         let ([only], None, Some(run)) = (&found.moves[..], &found.board, self.runs.last()) else {
             return false;
         };
@@ -180,7 +180,7 @@ impl ListBuilder {
     /// Adds the moves of a line. `label` is a step that stood on a line of its own before them.
     pub fn add(
         &mut self,
-        found: &Moves,
+        found: &ParsedMoves,
         line: u32,
         label: Option<u32>,
         is_heading: bool,
@@ -225,7 +225,7 @@ impl ListBuilder {
     }
 
     #[inline]
-    fn check_fit(&mut self, found: &Moves, line: u32, is_new_style: bool, names: &Names) {
+    fn check_fit(&mut self, found: &ParsedMoves, line: u32, is_new_style: bool, names: &Names) {
         if let Some(width) = found.style.row_width
             && *self.row_width.get_or_insert(width) != width
         {
@@ -244,7 +244,7 @@ impl ListBuilder {
                         .saying("this may be the last move said again, or a new one"),
                 );
             }
-            self.runs.push(Run { style: found.style, start: self.len() });
+            self.runs.push(StyleRun { style: found.style, start: self.len() });
         }
     }
 
@@ -317,7 +317,7 @@ impl ListBuilder {
         let (last, before_last) = (runs[runs.len() - 1], runs[runs.len() - 2]);
         let is_row = |style: &Style| style.row_width.is_some();
         let has_words = runs.iter().any(|run| run.style.has_words);
-        let is_alone = |end: &Run| {
+        let is_alone = |end: &StyleRun| {
             runs.iter().filter(|run| is_row(&run.style)).count() == 1 && is_row(&end.style)
         };
         let ends_with_row =

@@ -161,14 +161,14 @@ impl From<WrittenMove> for NumberedMove {
 
 /// The moves of one line, or of one element of a bracket list.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Moves {
+pub(super) struct ParsedMoves {
     pub moves: Vec<NumberedMove>,
     pub style: Style,
     /// The board that is printed after them.
     pub board: Option<Board>,
 }
 
-impl Moves {
+impl ParsedMoves {
     pub fn one(written: impl Into<NumberedMove>, style: Style) -> Self {
         Self { moves: vec![written.into()], style, board: None }
     }

@@ -8,22 +8,22 @@ use std::sync::LazyLock;
 use crate::piece::{MAX_DISKS, MAX_PEGS, Move, Peg};
 
 #[derive(Clone, Copy, Default)]
-struct Split {
+struct DiskSplit {
     moves: u128,
     parked: u8,
 }
 
 /// By pegs, then disks.
-static BEST: LazyLock<Vec<Vec<Split>>> = LazyLock::new(|| {
+static BEST: LazyLock<Vec<Vec<DiskSplit>>> = LazyLock::new(|| {
     let mut best =
-        vec![vec![Split::default(); usize::from(MAX_DISKS) + 1]; usize::from(MAX_PEGS) + 1];
+        vec![vec![DiskSplit::default(); usize::from(MAX_DISKS) + 1]; usize::from(MAX_PEGS) + 1];
     for pegs in 3..=usize::from(MAX_PEGS) {
         best[pegs][1].moves = 1;
         best[pegs - 1][1].moves = 1;
         for disks in 2..=usize::from(MAX_DISKS) {
             // On three pegs only the largest disk can move without the spare.
             let fewest = if pegs == 3 { disks - 1 } else { 1 };
-            let splits = (fewest..disks).map(|parked| Split {
+            let splits = (fewest..disks).map(|parked| DiskSplit {
                 moves: 2 * best[pegs][parked].moves + best[pegs - 1][disks - parked].moves,
                 parked: parked as u8,
             });

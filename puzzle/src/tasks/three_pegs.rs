@@ -19,7 +19,7 @@ const PEGS: [Peg; 3] = [Peg::A, Peg::B, Peg::C];
 /// A way for the largest misplaced disk to cross. The start's smaller disks gather into a tower
 /// on one peg, and a tower on another scatters into the goal's.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Route {
+struct CrossingRoute {
     moves: u128,
     gather_on: Peg,
     scatter_from: Peg,
@@ -31,12 +31,12 @@ enum Progress {
     /// They are all where the goal wants them.
     InPlace,
     /// The distance is that of the shorter route. `is_capped`: it cannot pass the end of the range.
-    Crossing { routes: [Option<Route>; 2], is_capped: bool },
+    Crossing { routes: [Option<CrossingRoute>; 2], is_capped: bool },
     /// The distance is in range, wherever the rest go.
     Settled,
 }
 
-struct Choice {
+struct Placement {
     start: Peg,
     goal: Peg,
     next: usize,
@@ -44,7 +44,7 @@ struct Choice {
 
 #[derive(Default)]
 struct Node {
-    choices: Vec<Choice>,
+    choices: Vec<Placement>,
     count: U256,
 }
 
@@ -123,7 +123,7 @@ impl Builder {
             if let Some(progress) = self.place(disks, start, goal, progress) {
                 let next = self.node(disks - 1, progress);
                 node.count += self.nodes[next].count;
-                node.choices.push(Choice { start, goal, next });
+                node.choices.push(Placement { start, goal, next });
             }
         }
         self.nodes.push(node);
@@ -139,8 +139,8 @@ impl Builder {
             Progress::InPlace if start == goal => return Some(progress),
             Progress::InPlace => {
                 let other = start.third(goal);
-                let direct = Route { moves: 1, gather_on: other, scatter_from: other };
-                let round = Route {
+                let direct = CrossingRoute { moves: 1, gather_on: other, scatter_from: other };
+                let round = CrossingRoute {
                     moves: 2 + self.towers.transfer(rest, goal, start),
                     gather_on: goal,
                     scatter_from: start,
@@ -159,7 +159,7 @@ impl Builder {
     }
 
     /// Adds the moves of a disk that has `rest` smaller ones, by the one best way that the rules leave.
-    fn extend(&self, mut route: Route, rest: u8, start: Peg, goal: Peg) -> Route {
+    fn extend(&self, mut route: CrossingRoute, rest: u8, start: Peg, goal: Peg) -> CrossingRoute {
         let transfer = |from, to| self.towers.transfer(rest, from, to);
         let (on, from) = (route.gather_on, route.scatter_from);
         if start != on && self.towers.rules.permits(start, on) {
@@ -180,7 +180,7 @@ impl Builder {
     /// Forgets each route whose part in the outcome is known, which keeps the graph small.
     fn narrow(
         &self,
-        mut routes: [Option<Route>; 2],
+        mut routes: [Option<CrossingRoute>; 2],
         mut is_capped: bool,
         rest: u8,
     ) -> Option<Progress> {

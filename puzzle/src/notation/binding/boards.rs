@@ -12,13 +12,13 @@ use crate::position::Position;
 use crate::puzzle::Puzzle;
 
 /// A board in the puzzle's terms: each printed peg, with its disks from the bottom up.
-pub(super) struct Board {
+pub(super) struct BoundBoard {
     after: usize,
     line: u32,
     stacks: Vec<(Peg, Vec<u8>)>,
 }
 
-impl Board {
+impl BoundBoard {
     /// The same board in a list with `count` more moves in front, if it follows a move at all.
     pub fn later_by(self, count: usize) -> Option<Self> {
         (self.after > 0).then_some(Self { after: self.after + count, ..self })
@@ -38,7 +38,7 @@ pub(super) fn bind(
     names: &Names,
     puzzle: &Puzzle,
     options: &ReadOptions,
-) -> Result<Vec<Board>, ReadError> {
+) -> Result<Vec<BoundBoard>, ReadError> {
     let labels =
         distinct(printed.iter().flat_map(|printed| &printed.board).filter_map(|stack| stack.peg));
     let base = if labels.contains(&Name::Number(0)) { PegBase::Zero } else { PegBase::One };
@@ -77,13 +77,17 @@ pub(super) fn bind(
                 disks,
             ))
         });
-        Board { after: printed.after, line: printed.line, stacks: stacks.collect() }
+        BoundBoard { after: printed.after, line: printed.line, stacks: stacks.collect() }
     };
     Ok(printed.iter().map(bound).collect())
 }
 
 /// The first move, from 1, after which a board is not the true one.
-pub(super) fn first_wrong(boards: &[Board], entries: &[Entry], puzzle: &Puzzle) -> Option<u64> {
+pub(super) fn first_wrong(
+    boards: &[BoundBoard],
+    entries: &[Entry],
+    puzzle: &Puzzle,
+) -> Option<u64> {
     let (mut state, mut played) = (puzzle.start_state(), 0);
     for board in boards.iter().filter(|board| board.after > 0) {
         for entry in entries.get(played..board.after)? {
@@ -99,7 +103,7 @@ pub(super) fn first_wrong(boards: &[Board], entries: &[Entry], puzzle: &Puzzle) 
 
 /// Adds the move between each board and the next, up to the first that is illegal.
 pub(super) fn work_out_moves(
-    boards: &[Board],
+    boards: &[BoundBoard],
     puzzle: &Puzzle,
     entries: &mut Vec<Entry>,
 ) -> Result<(), ReadError> {

@@ -98,9 +98,8 @@ pub(super) fn check(
 /// A title or a summary names the whole task, from the start to the goal, and no disk.
 fn check_ends(list: &WrittenList, entries: &[Entry], puzzle: &Puzzle) -> Result<(), ReadError> {
     let is_task = |entry: &&Entry| {
-        let is_tower = |peg: u8, position: &Position| {
-            position.tower_peg().map(Peg::number) == Some(peg)
-        };
+        let is_tower =
+            |peg: u8, position: &Position| position.tower_peg().map(Peg::number) == Some(peg);
         entry.disk == 0 && is_tower(entry.from, puzzle.start()) && is_tower(entry.to, puzzle.goal())
     };
     let odd = list.odd_ends.iter().filter_map(|at| entries.get(*at)).find(is_task);

@@ -40,7 +40,7 @@ pub(super) struct PartialList {
     pub error: Option<ReadError>,
     /// Why it may be misread, if it is where the list starts.
     doubt: Option<ReadError>,
-    boards: Vec<boards::Board>,
+    boards: Vec<boards::BoundBoard>,
     is_open: bool,
 }
 

@@ -38,9 +38,8 @@ pub(super) fn bind(
             break;
         }
         // The referee knows only pegs, so a wrong support would pass unseen.
-        let top = |position: &Position, peg: u8| {
-            Some(position.top(Peg::new(peg.into())?)?.number())
-        };
+        let top =
+            |position: &Position, peg: u8| Some(position.top(Peg::new(peg.into())?)?.number());
         if top(&state.position, from) != left || top(&position, to) != reached {
             return Err(Cause::WrongSupport.at(step.line));
         }

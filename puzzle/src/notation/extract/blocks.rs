@@ -5,7 +5,7 @@ use crate::notation::grammar::{Statement, Suspect};
 use crate::notation::list::{ListBuilder, WrittenList};
 use crate::notation::pieces::{Piece, Place};
 use crate::notation::unreadable::{Cause, ReadError};
-use crate::notation::written::{Moves, WrittenMove};
+use crate::notation::written::{ParsedMoves, WrittenMove};
 
 /// Moves in a row, or lines in a row that only look like moves.
 #[derive(Debug, Default)]
@@ -209,7 +209,7 @@ impl Blocks {
         true
     }
 
-    fn moves(&mut self, found: &Moves, piece: Piece) {
+    fn moves(&mut self, found: &ParsedMoves, piece: Piece) {
         let first = found.moves[0];
         let step = first.number.filter(|_| !first.written.disk_may_be_step);
         let (continues, label) = (self.continues(first.number), self.label.take());

@@ -3,7 +3,7 @@
 use super::blocks::Block;
 use super::choice::{Claim, Ending, Entrant};
 use super::intro::{Intro, Tone};
-use super::reply::Part;
+use super::reply::ReplyPart;
 use crate::notation::binding::{self, Binder, BoundList, Context, PartialList};
 use crate::notation::list::WrittenList;
 use crate::notation::move_list::{Entry, Replay};
@@ -15,23 +15,27 @@ use crate::puzzle::Puzzle;
 const FRESH_START: usize = 3;
 
 /// A list that is whole.
-pub(super) struct Candidate {
+pub(super) struct CandidateList {
     pub list: BoundList,
     pub lines: (u32, u32),
-    pub part: Part,
+    pub part: ReplyPart,
     pub entrant: Entrant,
     /// The moves that it seems to speak of, if none can be read.
     gists: Vec<Entry>,
 }
 
-impl Candidate {
+impl CandidateList {
     pub fn entries(&self) -> &[Entry] {
         if self.gists.is_empty() { &self.list.moves.entries } else { &self.gists }
     }
 }
 
 /// Binds the blocks of one part of a reply, and joins those that are phases of one list.
-pub(super) fn from_blocks(blocks: Vec<Block>, part: Part, binder: &Binder) -> Vec<Candidate> {
+pub(super) fn from_blocks(
+    blocks: Vec<Block>,
+    part: ReplyPart,
+    binder: &Binder,
+) -> Vec<CandidateList> {
     let shown = |block: &Block| binding::shown_base(&block.list.moves, binder.puzzle.pegs());
     let mut names = distinct(blocks.iter().flat_map(|block| binding::peg_names(&block.list.moves)));
     names.retain(|name| matches!(name, Name::Word(_)));
@@ -115,7 +119,7 @@ struct Phases {
 }
 
 impl Phases {
-    fn new(block: Block, part: Part, binder: &Binder, context: &Context) -> Self {
+    fn new(block: Block, part: ReplyPart, binder: &Binder, context: &Context) -> Self {
         let claim = claim(&block, part);
         let Block { list, lines, intro, touches, suspects, gists, resumes, .. } = block;
         let gists = match suspects > 0 && gists.len() == suspects {
@@ -146,7 +150,7 @@ impl Phases {
         }
     }
 
-    fn finish(self, part: Part, binder: &Binder) -> Candidate {
+    fn finish(self, part: ReplyPart, binder: &Binder) -> CandidateList {
         let list = self.list.settle(binder.puzzle, binder.options.to_any);
         let ending = match (&list.error, self.replay.refusal, self.solves) {
             (Some(_), ..) => Ending::Unreadable,
@@ -158,7 +162,7 @@ impl Phases {
             && self.intro.tone == Tone::Digresses
             && list.error.as_ref().is_some_and(|error| error.cause != Cause::CutOff);
         let claim = if is_legend { Claim::Mention } else { self.claim };
-        Candidate {
+        CandidateList {
             list,
             lines: self.lines,
             part,
@@ -247,13 +251,13 @@ impl Phases {
     }
 }
 
-fn claim(block: &Block, part: Part) -> Claim {
+fn claim(block: &Block, part: ReplyPart) -> Claim {
     let list = &block.list;
     let length = list.moves.len().max(block.suspects).max(list.boards.len().saturating_sub(1));
     let is_whole = block.suspects == 0 && list.flaw.is_none();
     let is_cut = list.flaw.as_ref().is_some_and(|flaw| flaw.cause == Cause::CutOff) || list.is_open;
     match (part, block.intro.tone) {
-        (Part::Answer { .. }, _) => Claim::Tagged,
+        (ReplyPart::Answer { .. }, _) => Claim::Tagged,
         (_, Tone::Announces) => Claim::Announced,
         (_, Tone::Digresses) if length <= 1 || block.is_inline => Claim::Mention,
         (_, Tone::Digresses) => Claim::Doubtful,

@@ -7,10 +7,10 @@ mod intro;
 mod reply;
 
 use self::blocks::Blocks;
-use self::candidates::{Candidate, is_same};
+use self::candidates::{CandidateList, is_same};
 use self::choice::{Choice, Claim, Ending, choose};
 use self::intro::Intro;
-use self::reply::Part;
+use self::reply::ReplyPart;
 use super::binding::{Binder, BoundList};
 use super::file::span;
 use super::grammar::Grammar;
@@ -40,22 +40,23 @@ pub(super) fn read<'a>(
 ) -> (BoundList, Vec<Found>) {
     let marker = options.answer_after.as_deref().map(normalized);
     let mut reply = reply::split(text, marker.as_deref());
-    reply.parts.retain(|(part, _)| options.all_answers || *part != Part::Thinking);
+    reply.parts.retain(|(part, _)| options.all_answers || *part != ReplyPart::Thinking);
     pieces::learn_templates(reply.parts.iter().map(|(_, text)| *text), grammar);
 
     let (mut candidates, mut afterword) = (Vec::new(), Intro::default());
     for (at, (part, text)) in reply.parts.iter().enumerate() {
         let mut blocks = Blocks::new(grammar.puzzle.disks());
         pieces::split(*text, grammar, |piece| blocks.take(piece));
-        let ends_text = at + 1 == reply.parts.len() && *part != Part::Answer { is_closed: true };
+        let ends_text =
+            at + 1 == reply.parts.len() && *part != ReplyPart::Answer { is_closed: true };
         let (mut blocks, after) = blocks.finish(ends_text);
-        if *part != Part::Thinking
+        if *part != ReplyPart::Thinking
             && (!blocks.is_empty() || after.retracts || after.promises_answer)
         {
             afterword = after;
         }
         if blocks.is_empty()
-            && *part == (Part::Answer { is_closed: true })
+            && *part == (ReplyPart::Answer { is_closed: true })
             && text.rest.trim() != "..."
         {
             let mut empty = blocks::Block::default();
@@ -70,7 +71,7 @@ pub(super) fn read<'a>(
     }
 
     let open: Vec<usize> =
-        (0..candidates.len()).filter(|at| candidates[*at].part != Part::Thinking).collect();
+        (0..candidates.len()).filter(|at| candidates[*at].part != ReplyPart::Thinking).collect();
     let entrants: Vec<_> = open.iter().map(|at| candidates[*at].entrant).collect();
     let mut budget = COMPARISONS;
     let choice = choose(&entrants, |later, earlier| {
@@ -97,18 +98,18 @@ pub(super) fn read<'a>(
         (_, Choice::One(at)) => stands(&candidates[open[at]], afterword).map(|()| open[at]),
     };
 
-    let found = |(at, candidate): (usize, &Candidate)| Found {
+    let found = |(at, candidate): (usize, &CandidateList)| Found {
         list: candidate.list.clone(),
         lines: candidate.lines,
-        is_thinking: candidate.part == Part::Thinking,
+        is_thinking: candidate.part == ReplyPart::Thinking,
         is_answer: answer == Ok(at),
     };
-    let is_listed = |(at, candidate): &(usize, &Candidate)| {
+    let is_listed = |(at, candidate): &(usize, &CandidateList)| {
         options.all_answers && (candidate.entrant.claim != Claim::Mention || answer == Ok(*at))
     };
     let all = candidates.iter().enumerate().filter(is_listed).map(found).collect();
     let answer = answer.map_or_else(BoundList::from, |at| {
-        let Candidate { mut list, lines, .. } = candidates.swap_remove(at);
+        let CandidateList { mut list, lines, .. } = candidates.swap_remove(at);
         list.moves.notes.insert(0, format!("judged {}", span(lines.0, lines.1)));
         list
     });
@@ -116,7 +117,7 @@ pub(super) fn read<'a>(
 }
 
 /// Whether the chosen list is meant as an answer at all, given the prose after the last list.
-fn stands(chosen: &Candidate, afterword: Intro) -> Result<(), ReadError> {
+fn stands(chosen: &CandidateList, afterword: Intro) -> Result<(), ReadError> {
     let ambiguous = |why: &str| Err(Cause::Ambiguous.at(chosen.lines.0).saying(why));
     match (chosen.entrant.claim, chosen.entrant.ending) {
         (Claim::Tagged, _) | (_, Ending::Unreadable) => Ok(()),
@@ -134,7 +135,7 @@ fn stands(chosen: &Candidate, afterword: Intro) -> Result<(), ReadError> {
 
 /// Whether `later` says nothing that `earlier` has not. Bare pegs match too easily, so unless
 /// their disks are named, the moves must come in a row.
-fn repeats<'c>(later: &'c Candidate, earlier: &'c Candidate, budget: &mut usize) -> bool {
+fn repeats<'c>(later: &'c CandidateList, earlier: &'c CandidateList, budget: &mut usize) -> bool {
     let (part, whole) = (later.entries(), earlier.entries());
     let mut same = |one, other| {
         *budget = budget.saturating_sub(1);

@@ -9,7 +9,7 @@ use crate::text::excerpt;
 const THINKING_TAGS: [&str; 5] = ["think", "thinking", "reasoning", "thought", "scratchpad"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Part {
+pub(super) enum ReplyPart {
     /// Thinking, or whatever comes before the text that the answer must follow.
     Thinking,
     Body,
@@ -20,7 +20,7 @@ pub(super) enum Part {
 }
 
 pub(super) struct Reply<'a> {
-    pub parts: Vec<(Part, Cursor<'a>)>,
+    pub parts: Vec<(ReplyPart, Cursor<'a>)>,
     /// Why there is no answer, whatever lists the parts hold.
     pub error: Option<ReadError>,
 }
@@ -54,21 +54,21 @@ fn tags(text: &str) -> impl Iterator<Item = (Tag, Range<usize>)> {
 }
 
 pub(super) fn split<'a>(text: &'a str, answer_after: Option<&str>) -> Reply<'a> {
-    let mut parts: Vec<(Part, Range<usize>)> = Vec::new();
-    let (mut part, mut start, mut settled) = (Part::Body, 0, 0);
+    let mut parts: Vec<(ReplyPart, Range<usize>)> = Vec::new();
+    let (mut part, mut start, mut settled) = (ReplyPart::Body, 0, 0);
     for (tag, place) in tags(text) {
         let (ended, next) = match (tag.is_answer, tag.closes, part) {
-            (true, _, Part::Thinking) | (false, false, Part::Thinking) => continue,
-            (true, false, _) => (Part::Body, Part::Answer { is_closed: false }),
-            (true, true, Part::Body) => (Part::Body, Part::Body),
-            (true, true, _) => (Part::Answer { is_closed: true }, Part::Body),
-            (false, false, _) => (part, Part::Thinking),
-            (false, true, Part::Thinking) => (Part::Thinking, Part::Body),
+            (true, _, ReplyPart::Thinking) | (false, false, ReplyPart::Thinking) => continue,
+            (true, false, _) => (ReplyPart::Body, ReplyPart::Answer { is_closed: false }),
+            (true, true, ReplyPart::Body) => (ReplyPart::Body, ReplyPart::Body),
+            (true, true, _) => (ReplyPart::Answer { is_closed: true }, ReplyPart::Body),
+            (false, false, _) => (part, ReplyPart::Thinking),
+            (false, true, ReplyPart::Thinking) => (ReplyPart::Thinking, ReplyPart::Body),
             // A chat template may open the thinking before the reply starts.
             (false, true, _) => {
-                parts[settled..].iter_mut().for_each(|(part, _)| *part = Part::Thinking);
+                parts[settled..].iter_mut().for_each(|(part, _)| *part = ReplyPart::Thinking);
                 settled = parts.len();
-                (Part::Thinking, Part::Body)
+                (ReplyPart::Thinking, ReplyPart::Body)
             }
         };
         parts.push((ended, start..place.start));
@@ -76,7 +76,7 @@ pub(super) fn split<'a>(text: &'a str, answer_after: Option<&str>) -> Reply<'a> 
     }
     parts.push((part, start..text.len()));
 
-    let mut error = (part == Part::Thinking).then(|| Cause::StillThinking.into());
+    let mut error = (part == ReplyPart::Thinking).then(|| Cause::StillThinking.into());
     let marker = answer_after.map(|marker| (marker, text.rfind(marker)));
     if let Some((marker, None)) = marker {
         let ends_thinking = tags(marker).any(|(tag, _)| tag.closes && !tag.is_answer);
@@ -87,11 +87,11 @@ pub(super) fn split<'a>(text: &'a str, answer_after: Option<&str>) -> Reply<'a> 
         );
     }
     let cut = marker.and_then(|(marker, at)| Some(at? + marker.len())).unwrap_or(0);
-    let halves = |(part, range): (Part, Range<usize>)| {
+    let halves = |(part, range): (ReplyPart, Range<usize>)| {
         let middle = cut.clamp(range.start, range.end);
         [
-            (Part::Thinking, range.start..middle, false),
-            (part, middle..range.end, part != Part::Body),
+            (ReplyPart::Thinking, range.start..middle, false),
+            (part, middle..range.end, part != ReplyPart::Body),
         ]
     };
     let mut cursor = Cursor::new(text);

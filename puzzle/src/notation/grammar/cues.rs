@@ -3,7 +3,7 @@
 //! Sentences and learnt templates share this. A sentence then demands that nothing is left over.
 
 use super::remark;
-use super::value::{Cues, End, Gap, Part, Value};
+use super::value::{Cues, Gap, MoveEnd, Value, ValueKind};
 use crate::notation::token::{Kind, Token};
 use crate::notation::vocabulary::{Role, Size, Word};
 
@@ -89,8 +89,8 @@ impl<'a> Finder<'_, 'a> {
             }
             Kind::Known(word) => self.known(token, word),
             Kind::Arrow if is_first && token.text.starts_with('>') => {}
-            Kind::Arrow => self.arrow(End::Source, End::Target),
-            Kind::BackArrow => self.arrow(End::Target, End::Source),
+            Kind::Arrow => self.arrow(MoveEnd::Source, MoveEnd::Target),
+            Kind::BackArrow => self.arrow(MoveEnd::Target, MoveEnd::Source),
             Kind::Open(_) if matches!(self.kind(1), Some(Kind::Open('[' | '('))) => {
                 self.reject(token)
             }
@@ -134,7 +134,7 @@ impl<'a> Finder<'_, 'a> {
             {
                 self.reject(token)
             }
-            Kind::Hash if self.next.part.is_none() => self.next.part = Some(Part::Step),
+            Kind::Hash if self.next.part.is_none() => self.next.part = Some(ValueKind::Step),
             Kind::Dash | Kind::Hash => {}
             Kind::Figure | Kind::Sign('+') if is_first => {}
             _ => self.reject(token),
@@ -160,19 +160,19 @@ impl<'a> Finder<'_, 'a> {
             ',' => Gap::Tight,
             _ => Gap::Clause,
         });
-        if sign != '\t' && self.next.part == Some(Part::Disk) {
+        if sign != '\t' && self.next.part == Some(ValueKind::Disk) {
             self.next.part = None;
         }
     }
 
-    fn arrow(&mut self, before: End, after: End) {
+    fn arrow(&mut self, before: MoveEnd, after: MoveEnd) {
         self.next.end = Some(after);
         let is_close = self.next.gap <= Gap::Space || self.kind(-1) == Some(Kind::Separator('\t'));
         let Some(last) = self.cues.values.last_mut().filter(|_| is_close) else { return };
-        if matches!(last.part, None | Some(Part::Peg)) {
+        if matches!(last.part, None | Some(ValueKind::Peg)) {
             self.cues.is_chain |= last.end == Some(after);
             self.pegs += usize::from(last.part.is_none());
-            (last.part, last.end) = (Some(Part::Peg), Some(before));
+            (last.part, last.end) = (Some(ValueKind::Peg), Some(before));
         }
     }
 
@@ -184,14 +184,14 @@ impl<'a> Finder<'_, 'a> {
         let is_pronoun = token.text == "I"
             && matches!(self.word(1), Some(Word::Move | Word::Filler | Word::Then));
         if self.is_glued_to_number() {
-            self.noun(if token.reads("d") && is_free { Part::Disk } else { Part::Peg });
+            self.noun(if token.reads("d") && is_free { ValueKind::Disk } else { ValueKind::Peg });
         } else if !(is_free && (is_article || is_pronoun)) {
             self.peg(token.text);
         }
     }
 
-    fn noun(&mut self, part: Part) {
-        (self.next.part, self.next.has_noun) = (Some(part), part == Part::Peg);
+    fn noun(&mut self, part: ValueKind) {
+        (self.next.part, self.next.has_noun) = (Some(part), part == ValueKind::Peg);
     }
 
     fn known(&mut self, token: &Token<'a>, word: Word) {
@@ -206,25 +206,28 @@ impl<'a> Finder<'_, 'a> {
             return;
         }
         let follows_disk = self.word(-1) == Some(Word::Disk)
-            || self.cues.values.last().is_some_and(|last| last.part == Some(Part::Disk));
+            || self.cues.values.last().is_some_and(|last| last.part == Some(ValueKind::Disk));
         match word {
             Word::Disk => {
                 // `onto disk 2` names no peg.
                 self.cues.is_unfinished |=
                     self.next.end.take().is_some() && self.kind(-1) != Some(Kind::Arrow);
-                self.noun(Part::Disk);
+                self.noun(ValueKind::Disk);
             }
             Word::Peg if self.value_follows(1) || matches!(self.word(1), Some(Word::Role(_))) => {
-                self.noun(Part::Peg)
+                self.noun(ValueKind::Peg)
             }
             Word::Peg => self.cues.is_title |= self.next.end.is_none() && self.kind(1).is_some(),
-            Word::Step => self.noun(Part::Step),
+            Word::Step => self.noun(ValueKind::Step),
             Word::From | Word::To => {
                 self.cues.has_from |= word == Word::From;
-                self.next.end = Some(if word == Word::From { End::Source } else { End::Target });
+                self.next.end =
+                    Some(if word == Word::From { MoveEnd::Source } else { MoveEnd::Target });
                 self.next.part = None;
             }
-            Word::On => (self.next.hint, self.next.part) = (Some(End::Target), Some(Part::Peg)),
+            Word::On => {
+                (self.next.hint, self.next.part) = (Some(MoveEnd::Target), Some(ValueKind::Peg))
+            }
             Word::Size(size) => self.size(token, size),
             Word::Side
                 if self.word(1) == Some(Word::Disk)
@@ -306,20 +309,20 @@ impl<'a> Finder<'_, 'a> {
         self.push(Value {
             text: token.text,
             size: Some(size),
-            part: Some(Part::Disk),
+            part: Some(ValueKind::Disk),
             ..self.next
         });
-        self.next.part = pending.filter(|part| *part == Part::Disk);
+        self.next.part = pending.filter(|part| *part == ValueKind::Disk);
     }
 
     fn role(&mut self, token: &Token<'a>, role: Role) {
         if self.value_follows(1) {
-            self.noun(Part::Peg);
+            self.noun(ValueKind::Peg);
             // `Goal: A -> C` states the task.
             self.cues.is_title |= self.at == 0 && token.reads("goal");
             self.next.hint = match role {
-                Role::Source => Some(End::Source),
-                Role::Goal => Some(End::Target),
+                Role::Source => Some(MoveEnd::Source),
+                Role::Goal => Some(MoveEnd::Target),
                 Role::Spare => None,
             };
         } else if self.depth > 0
@@ -333,13 +336,13 @@ impl<'a> Finder<'_, 'a> {
     }
 
     fn peg(&mut self, text: &'a str) {
-        self.push(Value { text, part: Some(Part::Peg), ..self.next });
+        self.push(Value { text, part: Some(ValueKind::Peg), ..self.next });
     }
 
     fn number(&mut self, token: &Token<'a>, number: u32) {
         let mut value = Value { text: token.text, number: Some(number), ..self.next };
         if value.end.is_some() {
-            value.part = Some(Part::Peg);
+            value.part = Some(ValueKind::Peg);
         }
         let follows_number = self
             .cues
@@ -358,7 +361,7 @@ impl<'a> Finder<'_, 'a> {
             && matches!(self.kind(2), Some(Kind::Number(_)))
             && !value.is_peg();
         if value.part.is_none() && (is_marked && !follows_number || has_total) {
-            value.part = Some(Part::Step);
+            value.part = Some(ValueKind::Step);
         }
         value.at = self.at;
         self.at += if has_total { 2 } else { 0 };
@@ -375,32 +378,38 @@ impl<'a> Finder<'_, 'a> {
             let is_own_noun = is_named || !self.value_follows(2);
             match word {
                 Word::IsName => is_named = true,
-                Word::IsStep if is_number => value.part = Some(Part::Step),
-                Word::IsQuantity if is_number && !is_named => value.part = Some(Part::Quantity),
+                Word::IsStep if is_number => value.part = Some(ValueKind::Step),
+                Word::IsQuantity if is_number && !is_named => {
+                    value.part = Some(ValueKind::Quantity)
+                }
                 Word::IsQuantity => {}
                 Word::Step | Word::Move
                     if is_named
                         && value.part.is_none()
                         && self.tokens[self.at + 1].text.is_ascii() =>
                 {
-                    value.part = Some(Part::Step)
+                    value.part = Some(ValueKind::Step)
                 }
                 Word::Disk
                     if is_number
                         && is_own_noun
-                        && matches!(value.part, None | Some(Part::Quantity)) =>
+                        && matches!(value.part, None | Some(ValueKind::Quantity)) =>
                 {
-                    value.part = Some(if is_named { Part::Disk } else { Part::Quantity })
+                    value.part = Some(if is_named { ValueKind::Disk } else { ValueKind::Quantity })
                 }
                 Word::Peg
                     if !value.has_noun
-                        && value.part != Some(Part::Disk)
+                        && value.part != Some(ValueKind::Disk)
                         && (is_own_noun || !is_number) =>
                 {
-                    (value.part, value.has_noun) = (Some(Part::Peg), true)
+                    (value.part, value.has_noun) = (Some(ValueKind::Peg), true)
                 }
-                Word::IsFrom => (value.part, value.end) = (Some(Part::Peg), Some(End::Source)),
-                Word::IsTo => (value.part, value.end) = (Some(Part::Peg), Some(End::Target)),
+                Word::IsFrom => {
+                    (value.part, value.end) = (Some(ValueKind::Peg), Some(MoveEnd::Source))
+                }
+                Word::IsTo => {
+                    (value.part, value.end) = (Some(ValueKind::Peg), Some(MoveEnd::Target))
+                }
                 Word::Filler if !self.tokens[self.at + 1].text.is_ascii() => {}
                 _ => break,
             }
@@ -410,7 +419,7 @@ impl<'a> Finder<'_, 'a> {
             }
         }
         value.has_colon = self.kind(1) == Some(Kind::Colon);
-        self.cues.is_title |= value.part == Some(Part::Quantity) && value.number != Some(1);
+        self.cues.is_title |= value.part == Some(ValueKind::Quantity) && value.number != Some(1);
         self.pegs += usize::from(value.is_peg());
         self.cues.values.push(value);
         self.next = Value::default();

@@ -2,7 +2,7 @@
 
 use crate::notation::token::{Kind, Token};
 use crate::notation::unreadable::{Cause, ReadError};
-use crate::notation::written::{Board, Moves, Name, Stack, WrittenMove};
+use crate::notation::written::{Board, Name, ParsedMoves, Stack, WrittenMove};
 use crate::piece::Step;
 use crate::puzzle::Puzzle;
 
@@ -26,8 +26,8 @@ pub(super) fn numbers(tokens: &[Token]) -> Option<Vec<u32>> {
     Some(numbers).filter(|numbers| !numbers.is_empty())
 }
 
-pub(super) fn actions(numbers: &[u32], pegs: u8) -> (Moves, Option<ReadError>) {
-    let mut found = Moves::default();
+pub(super) fn actions(numbers: &[u32], pegs: u8) -> (ParsedMoves, Option<ReadError>) {
+    let mut found = ParsedMoves::default();
     for action in numbers {
         let Some(Step { from, to }) = Step::from_action(*action, pegs) else {
             let last = pegs * (pegs - 1) - 1;

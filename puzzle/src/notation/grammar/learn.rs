@@ -5,7 +5,7 @@
 use super::cues;
 use super::learnt::{LearntTemplate, Slot, Spelling, size};
 use super::sentence::direction;
-use super::value::{End, Part, Value};
+use super::value::{MoveEnd, Value, ValueKind};
 use crate::notation::series::Series;
 use crate::notation::token::{Kind, Token, fingerprint};
 use crate::notation::vocabulary::Word;
@@ -19,14 +19,14 @@ pub(super) const FEWEST_ROWS: usize = 3;
 const STRAY_NAMES: usize = 4;
 const MOST_VARYING: usize = 16;
 
-struct Column<'r, 'a> {
+struct TokenColumn<'r, 'a> {
     tokens: Vec<&'r Token<'a>>,
     spellings: Vec<Spelling>,
     /// The different spellings, the commonest first.
     distinct: Vec<Spelling>,
 }
 
-impl<'r, 'a> Column<'r, 'a> {
+impl<'r, 'a> TokenColumn<'r, 'a> {
     fn new(rows: &[&'r [Token<'a>]], place: usize) -> Self {
         let tokens: Vec<&Token> = rows.iter().map(|row| &row[place]).collect();
         let spellings: Vec<Spelling> = tokens.iter().map(|token| Spelling::of(token)).collect();
@@ -79,12 +79,13 @@ impl<'r, 'a> Column<'r, 'a> {
 pub(super) fn learn(rows: &[&[Token]], puzzle: &Puzzle) -> Option<LearntTemplate> {
     let mut rows = rows.to_vec();
     while rows.len() >= FEWEST_ROWS {
-        let columns: Vec<Column> =
-            (0..rows[0].len()).map(|place| Column::new(&rows, place)).collect();
+        let columns: Vec<TokenColumn> =
+            (0..rows[0].len()).map(|place| TokenColumn::new(&rows, place)).collect();
         let pegs = peg_columns(&columns, rows[0], puzzle)?;
-        let is_copy =
-            |column: &Column| pegs.iter().any(|peg| columns[*peg].spellings == column.spellings);
-        let is_wording = |column: &&Column| {
+        let is_copy = |column: &TokenColumn| {
+            pegs.iter().any(|peg| columns[*peg].spellings == column.spellings)
+        };
+        let is_wording = |column: &&TokenColumn| {
             column.varies() && !column.is_numeric() && !column.is_sizes() && !is_copy(column)
         };
         let Some(wording) = columns.iter().find(is_wording) else {
@@ -115,9 +116,9 @@ fn cued<'a>(row: &[Token<'a>], pegs: &[usize]) -> Vec<Value<'a>> {
 }
 
 /// The two columns that hold pegs: they draw on the same few names, and differ within a row.
-fn peg_columns(columns: &[Column], row: &[Token], puzzle: &Puzzle) -> Option<[usize; 2]> {
+fn peg_columns(columns: &[TokenColumn], row: &[Token], puzzle: &Puzzle) -> Option<[usize; 2]> {
     let (values, rows) = (cued(row, &[]), columns[0].tokens.len());
-    let is_short = |column: &Column| {
+    let is_short = |column: &TokenColumn| {
         column.tokens.iter().all(|token| matches!(token.kind, Kind::Letter | Kind::Number(_)))
     };
     let could_be_peg = |place: &usize| {
@@ -144,7 +145,10 @@ fn peg_columns(columns: &[Column], row: &[Token], puzzle: &Puzzle) -> Option<[us
             |test: &dyn Fn(usize) -> bool| pair.iter().filter(|place| test(**place)).count();
         let constant = count(&|place| !columns[place].varies());
         let cued_otherwise = count(&|place| {
-            matches!(values[place].part, Some(Part::Disk | Part::Step | Part::Quantity))
+            matches!(
+                values[place].part,
+                Some(ValueKind::Disk | ValueKind::Step | ValueKind::Quantity)
+            )
         });
         let is_same_case = first.tokens[0].text.starts_with(char::is_uppercase)
             == second.tokens[0].text.starts_with(char::is_uppercase);
@@ -188,7 +192,7 @@ fn peg_columns(columns: &[Column], row: &[Token], puzzle: &Puzzle) -> Option<[us
 }
 
 fn template(
-    columns: &[Column],
+    columns: &[TokenColumn],
     pegs: [usize; 2],
     row: &[Token],
     puzzle: &Puzzle,
@@ -202,7 +206,7 @@ fn template(
         pegs.map(|place| Value { hint: None, gap: Default::default(), ..values[place] });
     let (source, target, order) = match direction(&first_value, &second_value) {
         Ok((source, target, Order::Stated)) => (source.at, target.at, Order::Stated),
-        _ if first_value.end == Some(End::Target) && second_value.end.is_none() => {
+        _ if first_value.end == Some(MoveEnd::Target) && second_value.end.is_none() => {
             (pegs[1], pegs[0], Order::Assumed)
         }
         _ if is_number
@@ -227,12 +231,12 @@ fn template(
             _ if let Some(original) = original.filter(|_| column.varies()) => Slot::Copy(original),
             _ if column.is_sizes() => Slot::Size,
             _ if !column.is_numeric() => Slot::Fixed(column.distinct[0].clone()),
-            Some(Part::Disk) => Slot::Disk,
-            Some(Part::Quantity) if column.numbers().all(|number| number == 1) => {
+            Some(ValueKind::Disk) => Slot::Disk,
+            Some(ValueKind::Quantity) if column.numbers().all(|number| number == 1) => {
                 Slot::Fixed(column.distinct[0].clone())
             }
             _ if column.counts_steps(puzzle.disks()) => Slot::Step,
-            Some(Part::Step) => Slot::Figure,
+            Some(ValueKind::Step) => Slot::Figure,
             _ if column.is_figures() => Slot::Figure,
             _ => {
                 let is_a_disk =
@@ -287,7 +291,7 @@ fn template(
         is_learnt: true,
         source_may_be_disk: is_number
             && !slots.contains(&Slot::Disk)
-            && first_value.end != Some(End::Source),
+            && first_value.end != Some(MoveEnd::Source),
         ..Style::default()
     };
     (!is_no_move && names <= usize::from(puzzle.pegs()) + 1)

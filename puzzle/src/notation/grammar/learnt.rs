@@ -2,7 +2,7 @@
 
 use crate::notation::token::{Kind, Token, fingerprint};
 use crate::notation::vocabulary::{Size, Word};
-use crate::notation::written::{Moves, Names, NumberedMove, Style, WrittenMove, clamped};
+use crate::notation::written::{Names, NumberedMove, ParsedMoves, Style, WrittenMove, clamped};
 
 /// What stands at one place of the sentence.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -79,7 +79,7 @@ impl LearntTemplate {
         tokens.len() == self.slots.len() && self.starts_like(tokens)
     }
 
-    pub fn read(&self, tokens: &[Token], names: &mut Names) -> Option<Moves> {
+    pub fn read(&self, tokens: &[Token], names: &mut Names) -> Option<ParsedMoves> {
         let tokens = Some(tokens).filter(|tokens| self.fits(tokens))?;
         let at = |is_slot: fn(&Slot) -> bool| {
             self.slots.iter().position(is_slot).map(|place| &tokens[place])
@@ -94,7 +94,7 @@ impl LearntTemplate {
             ..WrittenMove::between(names.of(from), names.of(to))
         };
         let number = at(|slot| *slot == Slot::Step).and_then(Token::number);
-        Some(Moves::one(NumberedMove { written, number, has_colon: false }, self.style))
+        Some(ParsedMoves::one(NumberedMove { written, number, has_colon: false }, self.style))
     }
 
     /// Whether a line is the start of this sentence, and no more. Its last word may be cut too.

@@ -28,12 +28,12 @@ use super::template::Slots;
 use super::token::{Kind, MOST_TOKENS, Token, balanced, tokenize};
 use super::unreadable::{Cause, ReadError};
 use super::vocabulary::Word;
-use super::written::{Moves, Name, Names, Style, WrittenMove, clamped};
+use super::written::{Name, Names, ParsedMoves, Style, WrittenMove, clamped};
 use crate::puzzle::Puzzle;
 
 /// What the lines above say of the rows to come.
 #[derive(Default)]
-enum Table {
+enum TableContext {
     #[default]
     None,
     Moves(Header),
@@ -46,7 +46,7 @@ pub(super) struct Grammar<'a> {
     peg_names: Vec<String>,
     pub names: Names,
     templates: Vec<LearntTemplate>,
-    table: Table,
+    table: TableContext,
     memo: Memo<'a>,
 }
 
@@ -58,7 +58,7 @@ impl<'a> Grammar<'a> {
             peg_names: options.plain_peg_names(),
             names: Names::default(),
             templates: Vec::new(),
-            table: Table::None,
+            table: TableContext::None,
             memo: Memo::default(),
         }
     }
@@ -71,7 +71,7 @@ impl<'a> Grammar<'a> {
     /// Learns templates from `samples`, and goes back to the top of the text.
     pub fn learn(&mut self, samples: Samples<'a>) {
         self.templates = samples.templates(self.puzzle, &self.peg_names);
-        self.set_table(Table::None);
+        self.set_table(TableContext::None);
     }
 
     pub fn tokens(&self, text: &'a str) -> Vec<Token<'a>> {
@@ -97,41 +97,41 @@ impl<'a> Grammar<'a> {
     #[inline]
     pub fn pass(&mut self, text: &'a str, statement: &Statement) {
         match statement {
-            Statement::Header(header) => self.set_table(Table::Moves(header.clone())),
+            Statement::Header(header) => self.set_table(TableContext::Moves(header.clone())),
             Statement::Prose(_)
                 if text.contains('|') && table::heads_figures(text, &self.tokens(text)) =>
             {
-                self.set_table(Table::Figures)
+                self.set_table(TableContext::Figures)
             }
             Statement::Prose(_) | Statement::Fence
-                if !matches!(self.table, Table::None) && !text.contains('|') =>
+                if !matches!(self.table, TableContext::None) && !text.contains('|') =>
             {
-                self.set_table(Table::None)
+                self.set_table(TableContext::None)
             }
             _ => {}
         }
     }
 
     /// A row means something else under another header.
-    fn set_table(&mut self, table: Table) {
+    fn set_table(&mut self, table: TableContext) {
         self.table = table;
         self.memo.clear();
     }
 
     /// Moves typed as one line, where every bare number is a peg.
-    pub fn typed(&mut self, line: &'a str) -> Result<Moves, Cause> {
+    pub fn typed(&mut self, line: &'a str) -> Result<ParsedMoves, Cause> {
         sentence::read(&cues::find(&self.tokens(line)), true, &mut self.names)
     }
 
     /// The move of a line that could be a header too.
-    pub fn as_move(&mut self, line: &'a str) -> Option<Moves> {
+    pub fn as_move(&mut self, line: &'a str) -> Option<ParsedMoves> {
         sentence::read(&cues::find(&self.tokens(line)), false, &mut self.names).ok()
     }
 
     fn statement(&mut self, text: &str, tokens: &[Token]) -> Statement {
         let start = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
         if tokens.len() > MOST_TOKENS {
-            return Statement::Broken(Moves::default(), Cause::LineTooLong.into());
+            return Statement::Broken(ParsedMoves::default(), Cause::LineTooLong.into());
         }
         if start.strip_prefix("```").is_some_and(|language| {
             language.trim().chars().all(|c| c.is_alphanumeric() || c == '`')
@@ -204,13 +204,13 @@ impl<'a> Grammar<'a> {
             }
             Notation::GymStates => match gym::state(&gym::numbers(tokens)?, self.puzzle) {
                 Ok(board) => Statement::Board { board, states_task: false },
-                Err(error) => Statement::Broken(Moves::default(), error),
+                Err(error) => Statement::Broken(ParsedMoves::default(), error),
             },
         })
     }
 
     /// A slot holds one value, perhaps behind a prefix, as in `T1` or `the left peg`.
-    fn in_slots(&mut self, slots: Slots) -> Option<Moves> {
+    fn in_slots(&mut self, slots: Slots) -> Option<ParsedMoves> {
         let mut peg = |text: &str| {
             let mut tokens = tokenize(text, &self.peg_names);
             tokens
@@ -233,13 +233,13 @@ impl<'a> Grammar<'a> {
                 return None;
             }
         }
-        Some(Moves::one(written, Style { has_words: true, ..Style::default() }))
+        Some(ParsedMoves::one(written, Style { has_words: true, ..Style::default() }))
     }
 
     fn table_row(&mut self, text: &str, tokens: &[Token]) -> Option<Statement> {
         let header = match &self.table {
-            Table::Moves(header) if text.contains(char::is_alphanumeric) => header,
-            Table::Figures if text.contains('|') => {
+            TableContext::Moves(header) if text.contains(char::is_alphanumeric) => header,
+            TableContext::Figures if text.contains('|') => {
                 return Some(Statement::Prose(prose::describe(tokens, &cues::find(tokens))));
             }
             _ => return None,
@@ -255,16 +255,16 @@ impl<'a> Grammar<'a> {
             found.board = boards.last().map(|(_, board)| board);
             Some(match row.notes.iter().flatten().find(|token| token.is(Word::Denial)) {
                 Some(_) => Statement::Broken(
-                    Moves::default(),
+                    ParsedMoves::default(),
                     ReadError::from(Cause::Unclear).saying("a cell of this row denies its move"),
                 ),
                 None => Statement::Moves(found),
             })
         });
         row.or_else(|| match self.with_board(tokens) {
-            Statement::Moves(Moves { style: Style { has_words: false, .. }, .. })
+            Statement::Moves(ParsedMoves { style: Style { has_words: false, .. }, .. })
             | Statement::Broken(_, ReadError { cause: Cause::HalfMove, .. }) => {
-                Some(Statement::Broken(Moves::default(), Cause::RaggedRow.into()))
+                Some(Statement::Broken(ParsedMoves::default(), Cause::RaggedRow.into()))
             }
             _ => None,
         })
@@ -279,7 +279,9 @@ impl<'a> Grammar<'a> {
         let lead = balanced(&tokens[..start]);
         let prose = prose::describe(&tokens[..start], &cues::find(lead));
         match self.moves(lead) {
-            Statement::Moves(found) => Statement::Moves(Moves { board: Some(board), ..found }),
+            Statement::Moves(found) => {
+                Statement::Moves(ParsedMoves { board: Some(board), ..found })
+            }
             Statement::Prose(_) | Statement::Label(_) | Statement::Blank
                 if prose.denies
                     || lead.iter().filter(|token| token.kind == Kind::Open('[')).count() > 1 =>

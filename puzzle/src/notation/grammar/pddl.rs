@@ -2,10 +2,12 @@
 
 use crate::notation::token::{Kind, Token};
 use crate::notation::vocabulary::Word;
-use crate::notation::written::{Moves, Name, Names, NumberedMove, Style, WrittenMove, clamped};
+use crate::notation::written::{
+    Name, Names, NumberedMove, ParsedMoves, Style, WrittenMove, clamped,
+};
 
 /// A step that names two pegs is left to the sentences, which read it the same way.
-pub(super) fn read(tokens: &[Token], names: &mut Names) -> Option<Moves> {
+pub(super) fn read(tokens: &[Token], names: &mut Names) -> Option<ParsedMoves> {
     let verb = tokens.iter().take(6).position(|token| token.reads("move"))?;
     let is_label = |token: &Token| token.is_sign() || !token.is_word() || token.is(Word::Step);
     let mut rest = &tokens[verb + 1..];
@@ -32,7 +34,7 @@ pub(super) fn read(tokens: &[Token], names: &mut Names) -> Option<Moves> {
     let written = WrittenMove { disk: Some(disk), ..WrittenMove::between(from, to) };
     let number = tokens[..verb].iter().find_map(Token::number);
     is_step.then(|| {
-        Moves::one(
+        ParsedMoves::one(
             NumberedMove { written, number, has_colon: false },
             Style { has_words: true, ..Style::default() },
         )

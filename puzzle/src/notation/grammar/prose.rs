@@ -3,11 +3,11 @@
 use super::learnt::LearntTemplate;
 use super::sentence;
 use super::statement::{Prose, Statement, Suspect};
-use super::value::{Cues, End, Part, Value};
+use super::value::{Cues, MoveEnd, Value, ValueKind};
 use crate::notation::token::{Kind, Token, fingerprint};
 use crate::notation::unreadable::{Cause, ReadError};
 use crate::notation::vocabulary::Word;
-use crate::notation::written::{Moves, Names, WrittenMove, clamped};
+use crate::notation::written::{Names, ParsedMoves, WrittenMove, clamped};
 use crate::piece::MAX_PEGS;
 use crate::text::excerpt;
 
@@ -53,7 +53,7 @@ pub(super) fn classify(
     };
     if let ([only], true) = (&cues.values[..], is_known)
         && let Some(number) = only.number.filter(|_| {
-            only.part == Some(Part::Step)
+            only.part == Some(ValueKind::Step)
                 || only.is_bare_number() && (cues.has_verb || only.has_colon)
         })
     {
@@ -71,11 +71,11 @@ pub(super) fn classify(
         || templates.iter().any(|template| template.is_cut_short(tokens))
     {
         return Statement::Broken(
-            Moves::default(),
+            ParsedMoves::default(),
             if is_known { cause } else { Cause::HalfMove }.into(),
         );
     }
-    let names_disk = cues.values.iter().any(|value| value.part == Some(Part::Disk));
+    let names_disk = cues.values.iter().any(|value| value.part == Some(ValueKind::Disk));
     let has_title_word = tokens
         .iter()
         .any(|token| matches!(token.kind, Kind::Known(Word::Title | Word::Several | Word::Total)));
@@ -87,7 +87,7 @@ pub(super) fn classify(
                     && cues
                         .values
                         .windows(2)
-                        .any(|pair| pair[0].part == Some(Part::Disk) && pair[1].end.is_some()))
+                        .any(|pair| pair[0].part == Some(ValueKind::Disk) && pair[1].end.is_some()))
     } else {
         names_disk || !is_title || gists.len() > 2
     };
@@ -116,7 +116,7 @@ pub(super) fn describe(tokens: &[Token], cues: &Cues) -> Prose {
     let has = |word: Word| tokens.iter().any(|token| token.is(word));
     let numbers = tokens.iter().filter(|token| token.number().is_some()).count();
     let counts_steps =
-        cues.values.iter().any(|value| value.part == Some(Part::Step) && !value.has_colon)
+        cues.values.iter().any(|value| value.part == Some(ValueKind::Step) && !value.has_colon)
             && !tokens.iter().all(|t| t.text.is_ascii());
     let lone_number = if let [only] = tokens { only.number() } else { None };
     Prose {
@@ -133,7 +133,7 @@ pub(super) fn describe(tokens: &[Token], cues: &Cues) -> Prose {
         step: cues
             .values
             .first()
-            .filter(|first| first.part == Some(Part::Step) && has(Word::Move))
+            .filter(|first| first.part == Some(ValueKind::Step) && has(Word::Move))
             .and_then(|first| first.number),
         states_task: tokens.iter().any(|token| {
             ["goal", "target", "initial", "start", "starting"].iter().any(|word| token.reads(word))
@@ -185,12 +185,12 @@ fn like_row(tokens: &[Token]) -> Option<u8> {
 fn gists(cues: &Cues, names: &mut Names) -> Vec<WrittenMove> {
     let gist = |values: &[Value]| {
         let (target, values) =
-            values.split_last().filter(|(last, _)| last.end == Some(End::Target))?;
+            values.split_last().filter(|(last, _)| last.end == Some(MoveEnd::Target))?;
         let before = values.last().filter(|value| value.is_peg() && value.at + 2 >= target.at);
-        let source = values.iter().rfind(|value| value.end == Some(End::Source)).or(before)?;
+        let source = values.iter().rfind(|value| value.end == Some(MoveEnd::Source)).or(before)?;
         let disk = values
             .iter()
-            .rfind(|value| value.part == Some(Part::Disk))
+            .rfind(|value| value.part == Some(ValueKind::Disk))
             .and_then(|disk| disk.number);
         Some(WrittenMove {
             disk: disk.map(clamped),
@@ -199,13 +199,13 @@ fn gists(cues: &Cues, names: &mut Names) -> Vec<WrittenMove> {
     };
     let mut gists: Vec<WrittenMove> = cues
         .values
-        .split_inclusive(|value| value.end == Some(End::Target))
+        .split_inclusive(|value| value.end == Some(MoveEnd::Target))
         .filter_map(gist)
         .collect();
     // The target may come first.
     let peg = |end| cues.values.iter().find(|value| value.end == Some(end));
     if let Some((source, target)) =
-        peg(End::Source).zip(peg(End::Target)).filter(|_| gists.is_empty())
+        peg(MoveEnd::Source).zip(peg(MoveEnd::Target)).filter(|_| gists.is_empty())
     {
         gists.push(WrittenMove::between(
             sentence::name(source, names),

@@ -36,7 +36,7 @@ pub(in crate::notation) struct Samples<'a> {
     follows_unread: bool,
 }
 
-type Row<'a> = (Vec<Token<'a>>, Origin);
+type SampleRow<'a> = (Vec<Token<'a>>, Origin);
 
 impl<'a> Samples<'a> {
     pub fn add_read(&mut self, text: &'a str) {
@@ -58,7 +58,8 @@ impl<'a> Samples<'a> {
 
     pub(super) fn templates(self, puzzle: &Puzzle, peg_names: &[String]) -> Vec<LearntTemplate> {
         let mut templates: Vec<LearntTemplate> = Vec::new();
-        let (mut groups, mut places) = (Vec::<Vec<Row>>::new(), HashMap::<u64, usize>::default());
+        let (mut groups, mut places) =
+            (Vec::<Vec<SampleRow>>::new(), HashMap::<u64, usize>::default());
         for (text, origin) in
             self.lines.into_iter().filter(|(text, _)| text.len() <= LONGEST_SAMPLE)
         {
@@ -87,7 +88,7 @@ impl<'a> Samples<'a> {
     }
 }
 
-fn learn_all(mut rows: Vec<Row>, puzzle: &Puzzle, templates: &mut Vec<LearntTemplate>) {
+fn learn_all(mut rows: Vec<SampleRow>, puzzle: &Puzzle, templates: &mut Vec<LearntTemplate>) {
     // Only the first move can share its line with a prompt.
     let first_whole =
         rows.iter().position(|(_, origin)| *origin != Origin::AfterPrompt).unwrap_or(rows.len());

@@ -1,14 +1,14 @@
 //! Moves in known words, arrows or bare values. Every word must have its place.
 
-use super::value::{Cues, End, Gap, Part, Value};
+use super::value::{Cues, Gap, MoveEnd, Value, ValueKind};
 use crate::notation::token::fingerprint;
 use crate::notation::unreadable::Cause;
 use crate::notation::written::{
-    Moves, Name, Names, NumberedMove, Order, Style, WrittenMove, clamped,
+    Name, Names, NumberedMove, Order, ParsedMoves, Style, WrittenMove, clamped,
 };
 
 /// The moves of a line. With `pair_up`, as when typed, every bare number is a peg.
-pub(super) fn read(cues: &Cues, pair_up: bool, names: &mut Names) -> Result<Moves, Cause> {
+pub(super) fn read(cues: &Cues, pair_up: bool, names: &mut Names) -> Result<ParsedMoves, Cause> {
     if cues.stranger.is_some() || cues.is_title {
         return Err(Cause::Unclear);
     }
@@ -16,14 +16,14 @@ pub(super) fn read(cues: &Cues, pair_up: bool, names: &mut Names) -> Result<Move
         return Err(Cause::HalfMove);
     }
     let mut values: Vec<Value> =
-        cues.values.iter().filter(|v| v.part != Some(Part::Quantity)).copied().collect();
-    let has_words = cues.has_verb || values.iter().any(|value| value.part == Some(Part::Disk));
+        cues.values.iter().filter(|v| v.part != Some(ValueKind::Quantity)).copied().collect();
+    let has_words = cues.has_verb || values.iter().any(|value| value.part == Some(ValueKind::Disk));
     let pair_up = pair_up && !has_words && values.iter().all(|value| value.end.is_none());
     for at in 0..values.len() {
-        let leads_to_target =
-            !cues.has_from && values.get(at + 1).is_some_and(|next| next.end == Some(End::Target));
+        let leads_to_target = !cues.has_from
+            && values.get(at + 1).is_some_and(|next| next.end == Some(MoveEnd::Target));
         if values[at].is_bare_number() && (pair_up || leads_to_target) {
-            values[at].part = Some(Part::Peg);
+            values[at].part = Some(ValueKind::Peg);
         }
     }
 
@@ -32,7 +32,7 @@ pub(super) fn read(cues: &Cues, pair_up: bool, names: &mut Names) -> Result<Move
         true => between_pegs(&values)?,
         false => rows(&values),
     };
-    let mut found = Moves::default();
+    let mut found = ParsedMoves::default();
     for (at, clause) in clauses.iter().enumerate() {
         let (numbered, style) = one_move(clause, names)?;
         if at == 0 {
@@ -109,17 +109,18 @@ fn rows<'v, 'a>(values: &'v [Value<'a>]) -> Vec<&'v [Value<'a>]> {
 }
 
 fn one_move(clause: &[Value], names: &mut Names) -> Result<(NumberedMove, Style), Cause> {
-    let all = |part: Option<Part>| {
+    let all = |part: Option<ValueKind>| {
         clause.iter().filter(move |value| value.part == part && value.size.is_none())
     };
     let (mut pegs, mut bare): (Vec<&Value>, Vec<&Value>) =
-        (all(Some(Part::Peg)).collect(), all(None).collect());
+        (all(Some(ValueKind::Peg)).collect(), all(None).collect());
     let is_row = pegs.is_empty();
     if is_row {
         pegs = bare.split_off(bare.len().checked_sub(2).ok_or(Cause::HalfMove)?);
     }
     let (from, to, order) = direction(pegs[0], pegs[1])?;
-    let (disk, step) = (at_most_one(all(Some(Part::Disk)))?, all(Some(Part::Step)).next());
+    let (disk, step) =
+        (at_most_one(all(Some(ValueKind::Disk)))?, all(Some(ValueKind::Step)).next());
     let size = at_most_one(clause.iter().filter_map(|value| value.size))?;
     let is_triple =
         is_row && from.is_bracketed && bare.last().is_some_and(|value| value.is_bracketed);
@@ -149,7 +150,7 @@ fn one_move(clause: &[Value], names: &mut Names) -> Result<(NumberedMove, Style)
     };
     written.disk = disk.and_then(|disk| disk.number).map(clamped);
 
-    let shape = clause.iter().filter(|value| value.part != Some(Part::Step));
+    let shape = clause.iter().filter(|value| value.part != Some(ValueKind::Step));
     let shape = shape.map(|value| (value.part, value.end, value.has_noun, value.is_bracketed));
     let style = Style {
         fingerprint: fingerprint([
@@ -180,7 +181,7 @@ pub(super) fn direction<'v, 'a>(
     first: &'v Value<'a>,
     second: &'v Value<'a>,
 ) -> Result<(&'v Value<'a>, &'v Value<'a>, Order), Cause> {
-    use End::{Source, Target};
+    use MoveEnd::{Source, Target};
     // In `move 2 to C` and `put 1 on tower 3`, the first number is a disk.
     let is_lone_number = first.number.is_some() && first.end.is_none() && !first.has_noun;
     if is_lone_number && (second.number.is_none() || second.has_noun) {
@@ -216,7 +217,9 @@ fn is_restatement(first: &[Value], second: &[Value]) -> bool {
             && clause.iter().filter(|v| v.is_bracketed).count() >= 2
     };
     is_bracketed(first) != is_bracketed(second)
-        || second[0].follows_colon && second[0].part != Some(Part::Step) && !second[0].is_bracketed
+        || second[0].follows_colon
+            && second[0].part != Some(ValueKind::Step)
+            && !second[0].is_bracketed
 }
 
 /// Whether two moves are one, even if one has letters and the other numbers.

@@ -2,7 +2,7 @@
 
 use super::table::Header;
 use crate::notation::unreadable::ReadError;
-use crate::notation::written::{Board, Moves, WrittenMove};
+use crate::notation::written::{Board, ParsedMoves, WrittenMove};
 
 #[derive(Clone, Debug)]
 pub(in crate::notation) enum Statement {
@@ -11,7 +11,7 @@ pub(in crate::notation) enum Statement {
     Fence,
     /// `Step 3:`, whose move is still to come.
     Label(u32),
-    Moves(Moves),
+    Moves(ParsedMoves),
     /// `states_task`: its caption calls it the start or the goal.
     Board {
         board: Board,
@@ -19,7 +19,7 @@ pub(in crate::notation) enum Statement {
     },
     Header(Header),
     /// Half a move, or a gap in the list, after any whole moves on the same line.
-    Broken(Moves, ReadError),
+    Broken(ParsedMoves, ReadError),
     /// It looks like a move, but no grammar accounts for all of it.
     Suspect(Suspect),
     Prose(Prose),

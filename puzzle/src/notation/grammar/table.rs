@@ -11,7 +11,7 @@ const LONGEST_HEADER: usize = 400;
 const SEPARATORS: [u8; 5] = *b"|,;\t ";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Column {
+enum ColumnRole {
     Step,
     Disk,
     From,
@@ -24,7 +24,7 @@ enum Column {
 #[derive(Clone, Debug)]
 pub(in crate::notation) struct Header {
     separator: u8,
-    columns: Vec<Column>,
+    columns: Vec<ColumnRole>,
     /// Its words are all roles, as those of the move `source target` are.
     pub could_be_move: bool,
 }
@@ -48,21 +48,26 @@ impl Header {
         };
         SEPARATORS.iter().filter(|sign| line.as_bytes().contains(sign)).find_map(|separator| {
             let cells = cells(line, *separator);
-            let columns: Vec<Column> = cells.iter().map(|cell| column(cell)).collect();
-            let count = |column: Column| columns.iter().filter(|other| **other == column).count();
-            let has_pegs = count(Column::From) == 1 && count(Column::To) == 1;
-            let has_moves = count(Column::From) + count(Column::To) == 0
-                && count(Column::Move) > 0
+            let columns: Vec<ColumnRole> = cells.iter().map(|cell| column(cell)).collect();
+            let count =
+                |column: ColumnRole| columns.iter().filter(|other| **other == column).count();
+            let has_pegs = count(ColumnRole::From) == 1 && count(ColumnRole::To) == 1;
+            let has_moves = count(ColumnRole::From) + count(ColumnRole::To) == 0
+                && count(ColumnRole::Move) > 0
                 && columns.len() > 1;
-            let lacks_peg = count(Column::From) + count(Column::To) == 1
-                && count(Column::Other) == 0
+            let lacks_peg = count(ColumnRole::From) + count(ColumnRole::To) == 1
+                && count(ColumnRole::Other) == 0
                 && columns.len() > 1;
             let is_header = match separator {
-                b' ' => has_pegs && count(Column::Other) == 0,
+                b' ' => has_pegs && count(ColumnRole::Other) == 0,
                 b'|' => has_pegs || has_moves || lacks_peg,
-                _ => has_pegs || lacks_peg || has_moves && count(Column::Other) < columns.len() - 1,
+                _ => {
+                    has_pegs
+                        || lacks_peg
+                        || has_moves && count(ColumnRole::Other) < columns.len() - 1
+                }
             };
-            (is_header && count(Column::Disk) <= 1).then(|| Self {
+            (is_header && count(ColumnRole::Disk) <= 1).then(|| Self {
                 separator: *separator,
                 columns,
                 could_be_move: could_be_move(),
@@ -73,10 +78,10 @@ impl Header {
     pub(super) fn cells(&self, line: &str) -> Option<Vec<String>> {
         let mut cells = cells(line, self.separator);
         // Two lists side by side would be read across.
-        if self.columns.iter().filter(|column| **column == Column::Step).count() > 1 {
+        if self.columns.iter().filter(|column| **column == ColumnRole::Step).count() > 1 {
             return None;
         }
-        let needed = self.columns.iter().rposition(|column| *column != Column::Other)? + 1;
+        let needed = self.columns.iter().rposition(|column| *column != ColumnRole::Other)? + 1;
         while cells.len() > self.columns.len() && cells.last()?.is_empty() {
             cells.pop();
         }
@@ -85,16 +90,17 @@ impl Header {
 
     pub(super) fn row<'a>(&self, cells: &'a [String], peg_names: &[String]) -> Row<'a> {
         let mut row = Row { tokens: Vec::new(), notes: Vec::new() };
-        let has_pegs = self.columns.contains(&Column::From) || self.columns.contains(&Column::To);
+        let has_pegs =
+            self.columns.contains(&ColumnRole::From) || self.columns.contains(&ColumnRole::To);
         for (column, cell) in self.columns.iter().zip(cells) {
             let tokens = tokenize(cell, peg_names);
             let is_number = matches!(&tokens[..], [only] if only.number().is_some());
             let word = match column {
-                Column::Step | Column::Move if is_number => Word::Step,
-                Column::Move if !has_pegs => Word::Move,
-                Column::Disk if !tokens.is_empty() => Word::Disk,
-                Column::From => Word::From,
-                Column::To => Word::To,
+                ColumnRole::Step | ColumnRole::Move if is_number => Word::Step,
+                ColumnRole::Move if !has_pegs => Word::Move,
+                ColumnRole::Disk if !tokens.is_empty() => Word::Disk,
+                ColumnRole::From => Word::From,
+                ColumnRole::To => Word::To,
                 _ => {
                     row.notes.push(tokens);
                     continue;
@@ -124,7 +130,7 @@ pub(super) fn heads_figures(line: &str, tokens: &[Token]) -> bool {
         })
 }
 
-fn column(cell: &str) -> Column {
+fn column(cell: &str) -> ColumnRole {
     let tokens = tokenize(cell, &[]);
     let has = |word: Word| tokens.iter().any(|token| token.is(word));
     let is_plain = |token: &Token| {
@@ -135,14 +141,14 @@ fn column(cell: &str) -> Column {
         has(Word::To) || has(Word::Role(Role::Goal)),
     );
     match (from, to) {
-        _ if tokens.len() > 4 || !tokens.iter().all(is_plain) => Column::Other,
-        (true, true) => Column::Move,
-        (true, false) => Column::From,
-        (false, true) => Column::To,
-        _ if has(Word::Disk) || cell.eq_ignore_ascii_case("size") => Column::Disk,
-        _ if has(Word::Step) || cell == "#" => Column::Step,
-        _ if has(Word::Move) || cell.eq_ignore_ascii_case("action") => Column::Move,
-        _ => Column::Other,
+        _ if tokens.len() > 4 || !tokens.iter().all(is_plain) => ColumnRole::Other,
+        (true, true) => ColumnRole::Move,
+        (true, false) => ColumnRole::From,
+        (false, true) => ColumnRole::To,
+        _ if has(Word::Disk) || cell.eq_ignore_ascii_case("size") => ColumnRole::Disk,
+        _ if has(Word::Step) || cell == "#" => ColumnRole::Step,
+        _ if has(Word::Move) || cell.eq_ignore_ascii_case("action") => ColumnRole::Move,
+        _ => ColumnRole::Other,
     }
 }
 

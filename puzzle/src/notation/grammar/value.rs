@@ -3,7 +3,7 @@
 use crate::notation::vocabulary::Size;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Part {
+pub(super) enum ValueKind {
     Disk,
     Peg,
     Step,
@@ -12,7 +12,7 @@ pub(super) enum Part {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum End {
+pub(super) enum MoveEnd {
     Source,
     Target,
 }
@@ -37,11 +37,11 @@ pub(super) struct Value<'a> {
     pub text: &'a str,
     pub number: Option<u32>,
     pub size: Option<Size>,
-    pub part: Option<Part>,
+    pub part: Option<ValueKind>,
     /// From a word such as `from`, or from an arrow.
-    pub end: Option<End>,
+    pub end: Option<MoveEnd>,
     /// From a word such as `target`, which may only describe the peg.
-    pub hint: Option<End>,
+    pub hint: Option<MoveEnd>,
     pub has_noun: bool,
     pub gap: Gap,
     pub is_bracketed: bool,
@@ -51,7 +51,7 @@ pub(super) struct Value<'a> {
 
 impl Value<'_> {
     pub fn is_peg(&self) -> bool {
-        self.part == Some(Part::Peg)
+        self.part == Some(ValueKind::Peg)
     }
 
     pub fn is_bare_number(&self) -> bool {

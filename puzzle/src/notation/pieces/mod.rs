@@ -12,7 +12,7 @@ mod within_line;
 use std::rc::Rc;
 
 use self::brackets::{LONGEST_ELEMENT, Next};
-use self::repeats::Run;
+use self::repeats::LineRun;
 use super::grammar::{Grammar, Parsed, Samples, Statement};
 use super::lines::Cursor;
 use super::token::Kind;
@@ -80,7 +80,7 @@ pub(super) fn split_with_copies<'a>(
     grammar: &mut Grammar<'a>,
     take: impl FnMut(Piece<'_, 'a>),
 ) {
-    Splitter { grammar, samples: None, run: Some(Run::default()), follows_move: false, take }
+    Splitter { grammar, samples: None, run: Some(LineRun::default()), follows_move: false, take }
         .run(text);
 }
 
@@ -89,7 +89,7 @@ struct Splitter<'g, 'a, F> {
     samples: Option<Samples<'a>>,
     follows_move: bool,
     /// Set if copies of earlier lines may come as one piece.
-    run: Option<Run<'a>>,
+    run: Option<LineRun<'a>>,
     take: F,
 }
 

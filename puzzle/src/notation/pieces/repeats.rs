@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::notation::lines::Cursor;
-use crate::notation::written::{Moves, Style};
+use crate::notation::written::{ParsedMoves, Style};
 
 const MOST_LINES: usize = 4096;
 /// Text is compared this many bytes at a time. A shorter copy is not worth having.
@@ -11,20 +11,20 @@ const CHUNK: usize = 256;
 
 /// Lines in a row that each hold one move and nothing else, all in one style.
 #[derive(Default)]
-pub(super) struct Run<'a> {
+pub(super) struct LineRun<'a> {
     style: Style,
     last_line: u32,
     /// Where each different line first stands.
     firsts: HashMap<&'a str, Cursor<'a>>,
 }
 
-impl<'a> Run<'a> {
+impl<'a> LineRun<'a> {
     /// Takes the line `text`, which starts at `here`. If it and the lines after it copy earlier
     /// lines of the run, this says how many lines back those start, and gives the place after them.
     pub fn copy_at(
         &mut self,
         text: &'a str,
-        found: &Moves,
+        found: &ParsedMoves,
         here: Cursor<'a>,
     ) -> Option<(u32, Cursor<'a>)> {
         let is_plain = matches!(&found.moves[..], [only] if only.number.is_none())

@@ -6,7 +6,7 @@ use crate::notation::grammar::{Parsed, Statement};
 use crate::notation::lines::Cursor;
 use crate::notation::token::{Kind, Token};
 use crate::notation::vocabulary::Word;
-use crate::notation::written::{Moves, Order};
+use crate::notation::written::{Order, ParsedMoves};
 
 impl<'a, F: FnMut(Piece<'_, 'a>)> Splitter<'_, 'a, F> {
     /// Emits a line in parts, if no grammar reads all of it and one reads a part.
@@ -79,7 +79,7 @@ impl<'a, F: FnMut(Piece<'_, 'a>)> Splitter<'_, 'a, F> {
         false
     }
 
-    fn continues(&mut self, found: &Moves, mut next: Cursor<'a>) -> bool {
+    fn continues(&mut self, found: &ParsedMoves, mut next: Cursor<'a>) -> bool {
         let line =
             std::iter::from_fn(|| next.take_line()).take(4).find(|line| !line.trim().is_empty());
         let parsed =
