@@ -21,20 +21,20 @@ pub struct Reading {
     puzzle: Puzzle,
     /// The puzzle once for each goal that would do.
     goals: Vec<Puzzle>,
-    answer: List,
-    candidates: Option<Vec<(List, Candidate)>>,
+    answer: ReadList,
+    candidates: Option<Vec<(ReadList, Candidate)>>,
     suggestions: Vec<Suggestion>,
     notes: Vec<String>,
 }
 
 #[derive(Debug)]
-struct List {
+struct ReadList {
     moves: Arc<MoveList>,
     error: Option<ReadError>,
     first_wrong_board: Option<u64>,
 }
 
-impl From<BoundList> for List {
+impl From<BoundList> for ReadList {
     fn from(BoundList { moves, error, first_wrong_board }: BoundList) -> Self {
         Self { moves: Arc::new(moves), error, first_wrong_board }
     }
@@ -66,16 +66,16 @@ impl Reading {
                 (left_out > 0)
                     .then(|| format!("left the first {left_out} lists out of the candidates")),
             ),
-            ..Self::failed(puzzle, answer)
+            ..Self::of_answer(puzzle, answer)
         })
     }
 
     /// A text that could not be had at all. Its grade still says how many moves are needed.
     pub fn unread(puzzle: &Puzzle, error: ReadError) -> Self {
-        Self::failed(puzzle, error.into())
+        Self::of_answer(puzzle, error.into())
     }
 
-    fn failed(puzzle: &Puzzle, answer: BoundList) -> Self {
+    fn of_answer(puzzle: &Puzzle, answer: BoundList) -> Self {
         Self {
             puzzle: *puzzle,
             goals: vec![*puzzle],
@@ -101,7 +101,7 @@ impl Reading {
     /// The grade, from the judgement of each question, in order.
     pub fn conclude(&self, judgements: Vec<Judgement>) -> Grade {
         let mut judgements = judgements.into_iter();
-        let mut grade = |list: &List| {
+        let mut grade = |list: &ReadList| {
             let judged = Judgement::of_nearest(
                 judgements.by_ref().take(self.goals.len()).collect(),
                 &list.moves,
@@ -124,7 +124,7 @@ impl Reading {
     }
 }
 
-impl List {
+impl ReadList {
     fn grade(&self, puzzle: Puzzle, judged: Option<Judgement>) -> Grade {
         let unread =
             Grade::unread(Some(puzzle), self.error.clone().unwrap_or(Cause::NoMoves.into()));

@@ -3,7 +3,7 @@
 use super::grammar::is_same_move;
 use super::series::Series;
 use super::unreadable::{Cause, ReadError};
-use super::written::{Board, Names, NumberedMove, ParsedMoves, Style, WrittenMove};
+use super::written::{Board, NumberedMove, ParsedMoves, PegNames, Style, WrittenMove};
 
 /// A board, and how many moves come before it.
 #[derive(Clone, Debug)]
@@ -131,7 +131,7 @@ impl ListBuilder {
     }
 
     /// Whether `found` only says again the numbered move before it.
-    pub fn restates(&self, found: &ParsedMoves, names: &Names) -> bool {
+    pub fn restates(&self, found: &ParsedMoves, names: &PegNames) -> bool {
         let ([only], Some(last), Some(run)) =
             (&found.moves[..], self.list.moves.last(), self.runs.last())
         else {
@@ -184,7 +184,7 @@ impl ListBuilder {
         line: u32,
         label: Option<u32>,
         is_heading: bool,
-        names: &Names,
+        names: &PegNames,
     ) {
         let is_new_style = self.is_new_style(found);
         let is_restated = (is_new_style || self.last_is_heading)
@@ -225,7 +225,7 @@ impl ListBuilder {
     }
 
     #[inline]
-    fn check_fit(&mut self, found: &ParsedMoves, line: u32, is_new_style: bool, names: &Names) {
+    fn check_fit(&mut self, found: &ParsedMoves, line: u32, is_new_style: bool, names: &PegNames) {
         if let Some(width) = found.style.row_width
             && *self.row_width.get_or_insert(width) != width
         {
@@ -266,7 +266,7 @@ impl ListBuilder {
 
     pub fn finish(mut self, disks: u8) -> WrittenList {
         self.runs.retain(|run| run.start < self.list.moves.len());
-        self.settle_leads(disks);
+        self.drop_step_numbers(disks);
         let steps = self.row_steps;
         if steps.count == 1 || steps.breaks_after.is_some() && !steps.counts_steps(disks) {
             self.fail_at_run(|style| style.row_width == Some(4), Cause::WideRows);
@@ -276,7 +276,7 @@ impl ListBuilder {
         self.list
     }
 
-    fn settle_leads(&mut self, disks: u8) {
+    fn drop_step_numbers(&mut self, disks: u8) {
         let leads = self.leads;
         let is_short_count = leads.count < 3
             && leads.breaks_after.is_none()

@@ -37,12 +37,12 @@ pub use write::{Format, Writer};
 
 pub(crate) use self::binding::BoundList;
 use self::binding::{Binder, Context};
-pub(crate) use self::extract::Found;
+pub(crate) use self::extract::FoundList;
 use self::grammar::Grammar;
 use self::lines::{Cursor, normalized};
 use self::list::ListBuilder;
 pub(crate) use self::move_list::Replay;
-use self::written::Name;
+use self::written::PegName;
 use crate::piece::MAX_PEGS;
 use crate::puzzle::Puzzle;
 use crate::text::excerpt;
@@ -67,7 +67,7 @@ pub(crate) fn read_lists(
     text: &str,
     puzzle: &Puzzle,
     options: &ReadOptions,
-) -> (BoundList, Vec<Found>) {
+) -> (BoundList, Vec<FoundList>) {
     // UTF-16 with no byte order mark passes for UTF-8, with a NUL beside each letter.
     if text.bytes().take(2).any(|byte| byte == 0) {
         return (ReadError::from(Cause::NotText).into(), Vec::new());
@@ -110,9 +110,9 @@ pub fn read_typed(
     list.add(&found, 1, None, false, &grammar.names);
     let mut list = list.finish(puzzle.disks());
     // A slip of the finger must not pass for a peg's name, and what is typed is in the usual order.
-    let is_standard = |name: Name| {
+    let is_standard = |name: PegName| {
         let text = grammar.names.text(name).to_lowercase();
-        matches!(name, Name::Number(_))
+        matches!(name, PegName::Number(_))
             || [3, MAX_PEGS].iter().any(|pegs| binding::standard(&text, *pegs).is_some())
     };
     list.style = written::Style::default();

@@ -285,11 +285,11 @@ fn word(rest: &str) -> (Kind, usize) {
     (kind, length)
 }
 
-fn is_shaft(c: char) -> bool {
+fn is_arrow_shaft(c: char) -> bool {
     "-=─━═—–−".contains(c)
 }
 
-fn is_head(c: char) -> bool {
+fn is_arrow_head(c: char) -> bool {
     ">→⟶⇒⟹➔➜➝➞➡↦⇨⮕►▶▸➤⇾⇢".contains(c)
 }
 
@@ -306,9 +306,9 @@ fn sign(rest: &str, first: char, before: &[Token]) -> (Kind, usize) {
     if first == '>' && after_word && closes_angle() {
         return (Kind::Close('>'), 1);
     }
-    let shaft = run(rest, is_shaft);
+    let shaft = run(rest, is_arrow_shaft);
     let gap = usize::from(shaft > 0 && rest[shaft..].starts_with(" >"));
-    match run(&rest[shaft + gap..], is_head) {
+    match run(&rest[shaft + gap..], is_arrow_head) {
         0 if shaft > 0 && first == '=' => return (Kind::Colon, shaft),
         0 if shaft > 0 => return (Kind::Dash, shaft),
         0 => {}
@@ -316,10 +316,10 @@ fn sign(rest: &str, first: char, before: &[Token]) -> (Kind, usize) {
     }
     let after = &rest[first.len_utf8()..];
     let kind = match first {
-        '<' | '←' | '⟵' | '⇐' | '⬅' | '◄' if first != '<' || after.starts_with(is_shaft) =>
+        '<' | '←' | '⟵' | '⇐' | '⬅' | '◄' if first != '<' || after.starts_with(is_arrow_shaft) =>
         {
-            let length = first.len_utf8() + run(after, is_shaft);
-            let is_two_way = rest[length..].starts_with(is_head);
+            let length = first.len_utf8() + run(after, is_arrow_shaft);
+            let is_two_way = rest[length..].starts_with(is_arrow_head);
             return (if is_two_way { Kind::Known(Word::Denial) } else { Kind::BackArrow }, length);
         }
         '~' if after.starts_with('~') && after[1..].starts_with(char::is_alphanumeric) => {

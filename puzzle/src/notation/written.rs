@@ -7,10 +7,10 @@ use super::vocabulary::Size;
 
 /// What a text calls a peg.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Name {
+pub(super) enum PegName {
     /// 255 stands for every larger number too.
     Number(u8),
-    /// A letter or a word, by its place in [`Names`].
+    /// A letter or a word, by its place in [`PegNames`].
     Word(u8),
     /// In PDDL: the peg that holds this disk.
     Under(u8),
@@ -18,7 +18,7 @@ pub(super) enum Name {
     Index(u8),
 }
 
-impl Name {
+impl PegName {
     pub const COUNT: usize = 4 << 8;
 
     /// Different for each name, and below [`COUNT`](Self::COUNT).
@@ -41,35 +41,39 @@ pub(super) fn clamped(number: u32) -> u8 {
 
 /// The letters and words that name pegs in one text, each as it was first written.
 #[derive(Debug, Default)]
-pub(super) struct Names {
+pub(super) struct PegNames {
     texts: Vec<String>,
     places: HashMap<String, u8>,
 }
 
-impl Names {
-    pub fn word(&mut self, text: &str) -> Name {
+impl PegNames {
+    pub fn word(&mut self, text: &str) -> PegName {
         let key = text.to_lowercase();
         if let Some(place) = self.places.get(&key) {
-            return Name::Word(*place);
+            return PegName::Word(*place);
         }
         let place = clamped(self.texts.len() as u32);
         if place < u8::MAX {
             self.texts.push(text.to_owned());
             self.places.insert(key, place);
         }
-        Name::Word(place)
+        PegName::Word(place)
     }
 
-    pub fn of(&mut self, token: &Token) -> Name {
-        token.number().map_or_else(|| self.word(token.text), |number| Name::Number(clamped(number)))
+    pub fn of(&mut self, token: &Token) -> PegName {
+        token
+            .number()
+            .map_or_else(|| self.word(token.text), |number| PegName::Number(clamped(number)))
     }
 
-    pub fn text(&self, name: Name) -> String {
+    pub fn text(&self, name: PegName) -> String {
         match name {
-            Name::Word(place) => {
+            PegName::Word(place) => {
                 self.texts.get(usize::from(place)).map_or("…", String::as_str).into()
             }
-            Name::Number(number) | Name::Under(number) | Name::Index(number) => number.to_string(),
+            PegName::Number(number) | PegName::Under(number) | PegName::Index(number) => {
+                number.to_string()
+            }
         }
     }
 }
@@ -78,8 +82,8 @@ impl Names {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct WrittenMove {
     pub line: u32,
-    pub from: Name,
-    pub to: Name,
+    pub from: PegName,
+    pub to: PegName,
     pub disk: Option<u8>,
     pub size: Option<Size>,
     /// No word says that `disk` is a disk. The whole list shows whether it is a step instead.
@@ -87,7 +91,7 @@ pub(super) struct WrittenMove {
 }
 
 impl WrittenMove {
-    pub fn between(from: Name, to: Name) -> Self {
+    pub fn between(from: PegName, to: PegName) -> Self {
         Self { line: 0, from, to, disk: None, size: None, disk_may_be_step: false }
     }
 }
@@ -95,7 +99,7 @@ impl WrittenMove {
 /// The disks of one peg, in the order of writing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Stack {
-    pub peg: Option<Name>,
+    pub peg: Option<PegName>,
     pub disks: Vec<u8>,
 }
 
@@ -175,8 +179,8 @@ impl ParsedMoves {
 }
 
 /// Each name once, in the order of first use.
-pub(super) fn distinct(names: impl Iterator<Item = Name>) -> Vec<Name> {
-    let (mut seen, mut found) = ([false; Name::COUNT], Vec::new());
+pub(super) fn distinct(names: impl Iterator<Item = PegName>) -> Vec<PegName> {
+    let (mut seen, mut found) = ([false; PegName::COUNT], Vec::new());
     names.for_each(|name| {
         if !seen[name.index()] {
             seen[name.index()] = true;

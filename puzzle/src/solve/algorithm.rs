@@ -18,7 +18,7 @@ pub enum Algorithm {
     ThreeStacks,
 }
 
-pub(super) fn either(algorithms: &[Algorithm]) -> String {
+pub(super) fn join_with_or(algorithms: &[Algorithm]) -> String {
     algorithms.iter().map(|algorithm| algorithm.name()).collect::<Vec<_>>().join(" or ")
 }
 

@@ -1,6 +1,6 @@
 //! Why a solver has no moves to give.
 
-use super::algorithm::{Algorithm, either};
+use super::algorithm::{Algorithm, join_with_or};
 use super::too_large::TooLarge;
 
 /// Why there are no moves to give.
@@ -13,7 +13,7 @@ pub enum SolveError {
     #[error(transparent)]
     TooLarge(#[from] TooLarge),
     /// The algorithm is not for this puzzle.
-    #[error("{asked} serves only {}{}", asked.scope(), advice(able))]
+    #[error("{asked} serves only {}{}", asked.scope(), which_to_use(able))]
     NotServed {
         /// The algorithm asked for.
         asked: Algorithm,
@@ -25,9 +25,9 @@ pub enum SolveError {
     CannotSeek(Algorithm),
 }
 
-fn advice(able: &[Algorithm]) -> String {
+fn which_to_use(able: &[Algorithm]) -> String {
     match able {
         [] => String::new(),
-        able => format!("; for this puzzle use {}", either(able)),
+        able => format!("; for this puzzle use {}", join_with_or(able)),
     }
 }

@@ -37,11 +37,11 @@ pub(super) fn length(pegs: u8, disks: u8) -> u128 {
     BEST[usize::from(pegs)][usize::from(disks)].moves
 }
 
-/// The moves. With two disks or more, the first of them does not go to `shunned`.
-pub(super) fn moves(pegs: u8, disks: u8, from: Peg, to: Peg, shunned: Option<Peg>) -> Vec<Move> {
+/// The moves. With two disks or more, the first of them does not go to `avoided`.
+pub(super) fn moves(pegs: u8, disks: u8, from: Peg, to: Peg, avoided: Option<Peg>) -> Vec<Move> {
     // The earliest spare is always taken, so one that comes last is never the first target.
     let mut usable: Vec<Peg> = Peg::all(pegs).collect();
-    usable.sort_by_key(|peg| Some(*peg) == shunned);
+    usable.sort_by_key(|peg| Some(*peg) == avoided);
     let mut moves = Vec::new();
     transfer(1, disks, from, to, &usable, &mut moves);
     moves

@@ -156,8 +156,8 @@ impl Guide {
     fn moves_on_many_pegs(&self, mut state: State) -> Vec<Move> {
         let (puzzle, goal) = (&self.puzzle, self.goal_peg());
         if let Some(from) = state.position.tower_peg().filter(|from| *from != goal) {
-            let shunned = state.last_move.map(|last| last.from);
-            return frame_stewart::moves(puzzle.pegs(), puzzle.disks(), from, goal, shunned);
+            let avoided = state.last_move.map(|last| last.from);
+            return frame_stewart::moves(puzzle.pegs(), puzzle.disks(), from, goal, avoided);
         }
         let downhill = || {
             let here = self.free_distance(&state.position);

@@ -13,7 +13,7 @@
 
 use std::fmt;
 
-use super::algorithm::{Algorithm, either};
+use super::algorithm::{Algorithm, join_with_or};
 use super::named::Solver;
 pub use super::named::call_stack::Call;
 pub use super::named::task_stack::Subtask;
@@ -64,7 +64,7 @@ impl fmt::Display for TraceError {
         }
         match self.able.as_slice() {
             [] => write!(f, "; no textbook algorithm serves this puzzle"),
-            able => write!(f, "; for this puzzle use {}", either(able)),
+            able => write!(f, "; for this puzzle use {}", join_with_or(able)),
         }
     }
 }

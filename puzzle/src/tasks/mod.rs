@@ -21,7 +21,7 @@ pub use self::request::{MOST_TASKS, TaskError, TaskRequest, parse_range};
 use self::shuffle::Shuffle;
 pub use self::split::Split;
 pub use self::task::{LONGEST_ANSWER, Task};
-use self::three_pegs::Pairs;
+use self::three_pegs::PositionPairs;
 use crate::position::Position;
 use crate::puzzle::Puzzle;
 use crate::solve::{Guide, Tables};
@@ -32,12 +32,12 @@ use crate::state::State;
 const DEFAULT_COUNT: u64 = 10;
 
 /// The starts and goals that fit a request.
-enum Space {
-    ThreePegs(Pairs),
+enum PuzzleSpace {
+    ThreePegs(PositionPairs),
     ManyPegs(Box<TowerGoals>),
 }
 
-impl Space {
+impl PuzzleSpace {
     fn count(&self) -> U256 {
         match self {
             Self::ThreePegs(pairs) => pairs.count(),
@@ -56,7 +56,7 @@ impl Space {
 /// The tasks of one size, in their shuffled order.
 struct OneSize {
     guide: Guide,
-    space: Space,
+    space: PuzzleSpace,
     shuffle: Shuffle,
     split: Option<Split>,
     drawn: u64,
@@ -72,10 +72,14 @@ impl OneSize {
         let distance = request.distance.clone().unwrap_or(1..=u128::MAX);
         let guide = tables.guide(&puzzle);
         let space = match puzzle.pegs() {
-            3 => {
-                Space::ThreePegs(Pairs::new(puzzle.rules(), puzzle.disks(), start, goal, distance))
-            }
-            _ => Space::ManyPegs(Box::new(TowerGoals::new(&guide, start, goal, distance)?)),
+            3 => PuzzleSpace::ThreePegs(PositionPairs::new(
+                puzzle.rules(),
+                puzzle.disks(),
+                start,
+                goal,
+                distance,
+            )),
+            _ => PuzzleSpace::ManyPegs(Box::new(TowerGoals::new(&guide, start, goal, distance)?)),
         };
         let shuffle = Shuffle::new(space.count(), [request.seed, puzzle.disks().into()]);
         let mut size = Self { guide, space, shuffle, split: request.split, drawn: 0, left: 0 };

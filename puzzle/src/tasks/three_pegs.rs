@@ -48,13 +48,13 @@ struct Node {
     count: U256,
 }
 
-pub(super) struct Pairs {
+pub(super) struct PositionPairs {
     disks: u8,
     /// The last is the root.
     nodes: Vec<Node>,
 }
 
-impl Pairs {
+impl PositionPairs {
     /// `start` and `goal` are any positions unless given.
     pub fn new(
         rules: Rules,
@@ -64,8 +64,14 @@ impl Pairs {
         distance: RangeInclusive<u128>,
     ) -> Self {
         let towers = Towers::of(rules);
-        let mut builder =
-            Builder { towers, start, goal, distance, nodes: Vec::new(), known: HashMap::new() };
+        let mut builder = GraphBuilder {
+            towers,
+            start,
+            goal,
+            distance,
+            nodes: Vec::new(),
+            known: HashMap::new(),
+        };
         builder.node(disks, Progress::InPlace);
         Self { disks, nodes: builder.nodes }
     }
@@ -94,7 +100,7 @@ impl Pairs {
     }
 }
 
-struct Builder {
+struct GraphBuilder {
     towers: &'static Towers,
     start: Option<Position>,
     goal: Option<Position>,
@@ -103,7 +109,7 @@ struct Builder {
     known: HashMap<(u8, Progress), usize>,
 }
 
-impl Builder {
+impl GraphBuilder {
     /// The node for placing disks `disks` down to 1.
     fn node(&mut self, disks: u8, progress: Progress) -> usize {
         if let Some(node) = self.known.get(&(disks, progress)) {

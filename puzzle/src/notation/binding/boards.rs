@@ -6,7 +6,7 @@ use crate::notation::list::PrintedBoard;
 use crate::notation::move_list::Entry;
 use crate::notation::options::{DiskNumbers, PegBase, ReadOptions};
 use crate::notation::unreadable::{Cause, ReadError};
-use crate::notation::written::{Name, Names, distinct};
+use crate::notation::written::{PegName, PegNames, distinct};
 use crate::piece::Peg;
 use crate::position::Position;
 use crate::puzzle::Puzzle;
@@ -35,13 +35,13 @@ impl BoundBoard {
 pub(super) fn bind(
     printed: &[PrintedBoard],
     naming: &Naming,
-    names: &Names,
+    names: &PegNames,
     puzzle: &Puzzle,
     options: &ReadOptions,
 ) -> Result<Vec<BoundBoard>, ReadError> {
     let labels =
         distinct(printed.iter().flat_map(|printed| &printed.board).filter_map(|stack| stack.peg));
-    let base = if labels.contains(&Name::Number(0)) { PegBase::Zero } else { PegBase::One };
+    let base = if labels.contains(&PegName::Number(0)) { PegBase::Zero } else { PegBase::One };
     let is_on_board = |naming: &&Naming| {
         labels
             .iter()

@@ -6,7 +6,7 @@
 use crate::notation::list::WrittenList;
 use crate::notation::move_list::{Entry, Replay};
 use crate::notation::unreadable::{Cause, ReadError};
-use crate::notation::written::{DiskSlot, Name, Order, WrittenMove};
+use crate::notation::written::{DiskSlot, Order, PegName, WrittenMove};
 use crate::piece::Peg;
 use crate::position::Position;
 use crate::puzzle::Puzzle;
@@ -110,7 +110,9 @@ fn check_ends(list: &WrittenList, entries: &[Entry], puzzle: &Puzzle) -> Result<
 const ORDERS: [[usize; 3]; 5] = [[0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
 fn numbers(written: &WrittenMove) -> Option<Vec<u32>> {
-    let (Name::Number(from), Name::Number(to)) = (written.from, written.to) else { return None };
+    let (PegName::Number(from), PegName::Number(to)) = (written.from, written.to) else {
+        return None;
+    };
     Some(written.disk.into_iter().chain([from, to]).map(u32::from).collect())
 }
 
@@ -129,7 +131,7 @@ fn as_disk_and_target<'l>(
 ) -> impl Iterator<Item = Attempt> + 'l {
     let mut position = *puzzle.start();
     written.iter().zip(entries).map_while(move |(written, entry)| {
-        let Name::Number(disk) = written.from else { return None };
+        let PegName::Number(disk) = written.from else { return None };
         let from = position.peg_of(Some(disk).filter(|disk| (1..=puzzle.disks()).contains(disk))?);
         let attempt =
             Attempt { disk: Some(disk.into()), from: from.number().into(), to: entry.to.into() };

@@ -12,7 +12,7 @@ use super::list::WrittenList;
 use super::move_list::{Entry, MoveList, Replay};
 use super::options::{DiskNumbers, PegBase, ReadOptions};
 use super::unreadable::{Cause, ReadError};
-use super::written::{Name, Names, Order, WrittenMove, distinct};
+use super::written::{Order, PegName, PegNames, WrittenMove, distinct};
 use crate::puzzle::Puzzle;
 
 /// How many moves are searched for a peg that shows where numbers start.
@@ -77,23 +77,23 @@ impl PartialList {
 #[derive(Default)]
 pub(super) struct Context {
     pub base: Option<PegBase>,
-    pub names: Vec<Name>,
+    pub names: Vec<PegName>,
 }
 
-pub(super) fn peg_names(moves: &[WrittenMove]) -> impl Iterator<Item = Name> {
+pub(super) fn peg_names(moves: &[WrittenMove]) -> impl Iterator<Item = PegName> {
     moves.iter().flat_map(|written| [written.from, written.to])
 }
 
 /// Numbers start at 0 if a peg 0 comes first, and at 1 if the number of the last peg does.
 pub(super) fn shown_base(moves: &[WrittenMove], pegs: u8) -> Option<PegBase> {
     peg_names(moves).take(2 * BASE_WINDOW).find_map(|name| match name {
-        Name::Number(0) => Some(PegBase::Zero),
-        _ => (name == Name::Number(pegs)).then_some(PegBase::One),
+        PegName::Number(0) => Some(PegBase::Zero),
+        _ => (name == PegName::Number(pegs)).then_some(PegBase::One),
     })
 }
 
 pub(super) struct Binder<'b> {
-    pub names: &'b Names,
+    pub names: &'b PegNames,
     pub puzzle: &'b Puzzle,
     pub options: &'b ReadOptions,
 }
@@ -132,10 +132,10 @@ impl Binder<'_> {
                 Ok(())
             };
         }
-        if used.iter().any(|name| matches!(name, Name::Under(_))) {
+        if used.iter().any(|name| matches!(name, PegName::Under(_))) {
             supports::bind(&list.moves, &naming, puzzle, options.disk_numbers, entries)?;
         } else {
-            let mut pegs = [None; Name::COUNT];
+            let mut pegs = [None; PegName::COUNT];
             used.iter().for_each(|name| pegs[name.index()] = naming.peg(*name));
             let entry = |written: WrittenMove| {
                 let (Some(from), Some(to)) = (pegs[written.from.index()], pegs[written.to.index()])
@@ -175,7 +175,7 @@ impl Binder<'_> {
     fn naming(
         &self,
         list: &WrittenList,
-        used: &[Name],
+        used: &[PegName],
         context: &Context,
         notes: &mut Vec<String>,
     ) -> Result<Naming, ReadError> {
@@ -187,7 +187,7 @@ impl Binder<'_> {
             .unwrap_or_else(|| {
                 let first = u8::from(!list.style.is_triple);
                 if options.peg_names.is_empty()
-                    && used.iter().any(|name| matches!(name, Name::Number(_)))
+                    && used.iter().any(|name| matches!(name, PegName::Number(_)))
                 {
                     notes.push(format!(
                         "took the pegs to count from {first}, as the moves do not show it"

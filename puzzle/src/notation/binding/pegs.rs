@@ -3,7 +3,7 @@
 use crate::notation::options::{PegBase, ReadOptions};
 use crate::notation::unreadable::{Cause, ReadError};
 use crate::notation::vocabulary::Role;
-use crate::notation::written::{Name, Names};
+use crate::notation::written::{PegName, PegNames};
 use crate::piece::{MAX_PEGS, Peg};
 use crate::puzzle::Puzzle;
 use crate::text::excerpt;
@@ -38,7 +38,7 @@ const INITIALS: [(Role, &str); 3] = [
 /// The number from 1 of each named peg, and where numbers start.
 #[derive(Clone, Debug)]
 pub(in crate::notation) struct Naming {
-    words: Vec<(Name, u8)>,
+    words: Vec<(PegName, u8)>,
     pub base: PegBase,
     /// The names say nothing of which peg is which, so the reader settled it.
     pub note: Option<String>,
@@ -49,17 +49,18 @@ pub(in crate::notation) struct Naming {
 impl Naming {
     /// `used` has each name once, in the order of first use.
     pub fn new(
-        used: &[Name],
+        used: &[PegName],
         base: PegBase,
-        names: &Names,
+        names: &PegNames,
         puzzle: &Puzzle,
         options: &ReadOptions,
     ) -> Result<Self, ReadError> {
         let given = options.plain_peg_names();
-        let is_word = |name: &&Name| {
-            matches!(name, Name::Word(_)) || matches!(name, Name::Number(_)) && !given.is_empty()
+        let is_word = |name: &&PegName| {
+            matches!(name, PegName::Word(_))
+                || matches!(name, PegName::Number(_)) && !given.is_empty()
         };
-        let words: Vec<Name> = used.iter().filter(is_word).copied().collect();
+        let words: Vec<PegName> = used.iter().filter(is_word).copied().collect();
         let texts: Vec<String> =
             words.iter().map(|name| names.text(*name).to_lowercase()).collect();
         let listed = || {
@@ -107,7 +108,7 @@ impl Naming {
         }) {
             return Ok(naming(pegs));
         }
-        let has_numbers = used.iter().any(|name| matches!(name, Name::Number(_)));
+        let has_numbers = used.iter().any(|name| matches!(name, PegName::Number(_)));
         let in_table = |table: &[&str; 3]| {
             each(&texts, |text| table.iter().position(|words| has(words, text)))
                 .filter(|_| puzzle.pegs() == 3)
@@ -159,15 +160,15 @@ impl Naming {
 
     /// The peg's number from 1, which need not be on the board.
     #[inline]
-    pub fn peg(&self, name: Name) -> Option<u8> {
+    pub fn peg(&self, name: PegName) -> Option<u8> {
         let given = || self.words.iter().find(|(word, _)| *word == name).map(|(_, peg)| *peg);
         match name {
-            Name::Number(number)
-                if self.words.iter().all(|(word, _)| matches!(word, Name::Word(_))) =>
+            PegName::Number(number)
+                if self.words.iter().all(|(word, _)| matches!(word, PegName::Word(_))) =>
             {
                 (number <= LARGEST_NUMBER).then(|| number + u8::from(self.base == PegBase::Zero))
             }
-            Name::Index(index) => Some(index + 1),
+            PegName::Index(index) => Some(index + 1),
             _ => given(),
         }
     }

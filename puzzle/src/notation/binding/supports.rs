@@ -5,7 +5,7 @@ use super::pegs::Naming;
 use crate::notation::move_list::Entry;
 use crate::notation::options::DiskNumbers;
 use crate::notation::unreadable::{Cause, ReadError};
-use crate::notation::written::{Name, WrittenMove};
+use crate::notation::written::{PegName, WrittenMove};
 use crate::piece::Peg;
 use crate::position::Position;
 use crate::puzzle::Puzzle;
@@ -21,8 +21,8 @@ pub(super) fn bind(
     let mut state = puzzle.start_state();
     for step in plan {
         let position = state.position;
-        let support = |name: Name| match name {
-            Name::Under(number) => {
+        let support = |name: PegName| match name {
+            PegName::Under(number) => {
                 let disk = disks::numbered(number, numbering, puzzle.disks())
                     .filter(|disk| *disk <= puzzle.disks());
                 disk.map(|disk| (position.peg_of(disk).number(), Some(disk)))

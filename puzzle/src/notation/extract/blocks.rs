@@ -22,14 +22,14 @@ pub(super) struct Block {
     /// How many moves it seems to have, if none can be read.
     pub suspects: usize,
     /// The moves that those seem to speak of.
-    pub gists: Vec<WrittenMove>,
+    pub mentioned_moves: Vec<WrittenMove>,
     /// A line of the list has a header, as `[[disk, from, to], ...]` has.
     has_header: bool,
 }
 
 /// The block that is being gathered.
 #[derive(Default)]
-struct Open {
+struct OpenBlock {
     block: Block,
     list: ListBuilder,
     /// Something other than a move has come since its last move.
@@ -42,7 +42,7 @@ struct Open {
 pub(super) struct Blocks {
     disks: u8,
     done: Vec<Block>,
-    open: Option<Open>,
+    open: Option<OpenBlock>,
     /// Lines since the last move that only look like moves. What comes next shows whose they are.
     suspects: Vec<Block>,
     intro: Intro,
@@ -123,20 +123,26 @@ impl Blocks {
                 open.list.fail(if is_half { Cause::HalfMove } else { Cause::Stray }.at(piece.line));
             }
             Statement::Broken(_, error) => {
-                self.suspect(&Suspect { gists: Vec::new(), error: error.clone() }, piece)
+                self.suspect(&Suspect { mentioned_moves: Vec::new(), error: error.clone() }, piece)
             }
             Statement::Suspect(suspect) => self.suspect(suspect, piece),
             Statement::Prose(prose)
                 if prose.starts_move && (self.touches(piece) || self.intro.promises_answer) =>
             {
-                self.suspect(&Suspect { gists: Vec::new(), error: Cause::HalfMove.into() }, piece)
+                self.suspect(
+                    &Suspect { mentioned_moves: Vec::new(), error: Cause::HalfMove.into() },
+                    piece,
+                )
             }
             Statement::Prose(prose)
                 if prose.like_row.is_some_and(|width| {
                     self.open.as_ref().is_none_or(|open| open.list.row_width() == Some(width))
                 }) =>
             {
-                self.suspect(&Suspect { gists: Vec::new(), error: Cause::OddOneOut.into() }, piece)
+                self.suspect(
+                    &Suspect { mentioned_moves: Vec::new(), error: Cause::OddOneOut.into() },
+                    piece,
+                )
             }
             Statement::Prose(prose) => {
                 // A numbered step that cannot be read leaves an unfinished list cut off.
@@ -263,15 +269,15 @@ impl Blocks {
         // `To get from A to C:` leads into a list, and is part of it only if the list needs its move.
         let leads_in = piece.is_heading() && !self.intro.promises_answer
             || piece.text.trim_end_matches(['*', ' ']).ends_with(':');
-        if leads_in || piece.place == Place::InLine && suspect.gists.is_empty() {
-            let mention = |gist: &WrittenMove| Block {
+        if leads_in || piece.place == Place::InLine && suspect.mentioned_moves.is_empty() {
+            let mention = |mentioned: &WrittenMove| Block {
                 list,
                 lines: (piece.line, piece.line),
                 suspects: 1,
-                gists: vec![*gist],
+                mentioned_moves: vec![*mentioned],
                 ..Block::default()
             };
-            self.suspects.extend(suspect.gists.last().map(mention));
+            self.suspects.extend(suspect.mentioned_moves.last().map(mention));
             return self.prose(piece);
         }
         let touches = self.touches(piece);
@@ -288,8 +294,8 @@ impl Blocks {
         }
         if let Some(block) = self.suspects.last_mut() {
             (block.lines.1, block.suspects) =
-                (piece.line, block.suspects + suspect.gists.len().max(1));
-            block.gists.extend(&suspect.gists);
+                (piece.line, block.suspects + suspect.mentioned_moves.len().max(1));
+            block.mentioned_moves.extend(&suspect.mentioned_moves);
         }
         self.last_block_line = piece.line;
         self.prose(piece);
@@ -302,7 +308,7 @@ impl Blocks {
     }
 
     /// The open block, which now reaches to `piece`.
-    fn extend(&mut self, piece: Piece) -> &mut Open {
+    fn extend(&mut self, piece: Piece) -> &mut OpenBlock {
         let is_inline = self.in_list.unwrap_or(piece.place) == Place::InLine;
         let block = Block {
             lines: (piece.line, piece.line),
@@ -313,7 +319,7 @@ impl Blocks {
         };
         let last_line = piece.line.saturating_add(piece.text.matches('\n').count() as u32);
         self.last_block_line = last_line;
-        let open = self.open.get_or_insert_with(|| Open { block, ..Open::default() });
+        let open = self.open.get_or_insert_with(|| OpenBlock { block, ..OpenBlock::default() });
         open.block.is_inline &= open.block.lines.0 == last_line;
         open.block.lines.1 = last_line;
         self.leading_gap.take().into_iter().for_each(|gap| open.list.fail(gap));
@@ -321,7 +327,7 @@ impl Blocks {
     }
 
     fn close(&mut self) {
-        if let Some(Open { mut block, list, .. }) = self.open.take() {
+        if let Some(OpenBlock { mut block, list, .. }) = self.open.take() {
             let is_format = block.has_header && list.len() == 0;
             let is_list = list.len() > 0 || list.boards() > 1 || list.is_flawed();
             block.suspects *= usize::from(list.len() == 0);

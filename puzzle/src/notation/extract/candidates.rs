@@ -1,14 +1,14 @@
 //! From blocks to candidates: a list in phases becomes one, and each says how it ends.
 
 use super::blocks::Block;
-use super::choice::{Claim, Ending, Entrant};
+use super::choice::{Claim, Ending, ListSummary};
 use super::intro::{Intro, Tone};
 use super::reply::ReplyPart;
 use crate::notation::binding::{self, Binder, BoundList, Context, PartialList};
 use crate::notation::list::WrittenList;
 use crate::notation::move_list::{Entry, Replay};
 use crate::notation::unreadable::Cause;
-use crate::notation::written::{Name, distinct};
+use crate::notation::written::{PegName, distinct};
 use crate::puzzle::Puzzle;
 
 /// A block that gets this far from the start is a fresh attempt.
@@ -19,14 +19,18 @@ pub(super) struct CandidateList {
     pub list: BoundList,
     pub lines: (u32, u32),
     pub part: ReplyPart,
-    pub entrant: Entrant,
+    pub summary: ListSummary,
     /// The moves that it seems to speak of, if none can be read.
-    gists: Vec<Entry>,
+    mentioned_moves: Vec<Entry>,
 }
 
 impl CandidateList {
     pub fn entries(&self) -> &[Entry] {
-        if self.gists.is_empty() { &self.list.moves.entries } else { &self.gists }
+        if self.mentioned_moves.is_empty() {
+            &self.list.moves.entries
+        } else {
+            &self.mentioned_moves
+        }
     }
 }
 
@@ -38,7 +42,7 @@ pub(super) fn from_blocks(
 ) -> Vec<CandidateList> {
     let shown = |block: &Block| binding::shown_base(&block.list.moves, binder.puzzle.pegs());
     let mut names = distinct(blocks.iter().flat_map(|block| binding::peg_names(&block.list.moves)));
-    names.retain(|name| matches!(name, Name::Word(_)));
+    names.retain(|name| matches!(name, PegName::Word(_)));
     let names = if names.len() <= binder.puzzle.pegs().into() { names } else { Vec::new() };
     let mut context = Context { base: blocks.iter().find_map(shown), names };
 
@@ -77,14 +81,15 @@ fn mend_gap(lists: &mut Vec<Phases>, next: Option<&Phases>, binder: &Binder) {
     let puzzle =
         under_way.map_or(*binder.puzzle, |at| binder.puzzle.resumed_at(lists[at].replay.state));
     let following = next.map_or(&[][..], |next| &next.list.moves.entries);
-    let reach = |gists: &[Entry]| {
-        Replay::of(&puzzle, gists.iter().chain(following).take(64).map(Entry::attempt)).accepted
+    let reach = |mentioned_moves: &[Entry]| {
+        Replay::of(&puzzle, mentioned_moves.iter().chain(following).take(64).map(Entry::attempt))
+            .accepted
     };
     let is_needed = |at: &usize| {
-        let Phases { gists, intro, .. } = &lists[*at];
-        let gained = reach(gists)
-            .checked_sub(gists.len())
-            .filter(|_| !gists.is_empty() && intro.tone != Tone::Digresses);
+        let Phases { mentioned_moves, intro, .. } = &lists[*at];
+        let gained = reach(mentioned_moves)
+            .checked_sub(mentioned_moves.len())
+            .filter(|_| !mentioned_moves.is_empty() && intro.tone != Tone::Digresses);
         gained.is_some_and(|gained| match next {
             Some(next) => !next.solves && gained > next.replay.accepted && gained >= reach(&[]),
             None => under_way.is_some(),
@@ -113,7 +118,7 @@ struct Phases {
     phases: usize,
     /// It ends with a move that could not be read, which the next block goes on from.
     has_gap: bool,
-    gists: Vec<Entry>,
+    mentioned_moves: Vec<Entry>,
     replay: Replay,
     solves: bool,
 }
@@ -121,11 +126,14 @@ struct Phases {
 impl Phases {
     fn new(block: Block, part: ReplyPart, binder: &Binder, context: &Context) -> Self {
         let claim = claim(&block, part);
-        let Block { list, lines, intro, touches, suspects, gists, resumes, .. } = block;
-        let gists = match suspects > 0 && gists.len() == suspects {
+        let Block { list, lines, intro, touches, suspects, mentioned_moves, resumes, .. } = block;
+        let mentioned_moves = match suspects > 0 && mentioned_moves.len() == suspects {
             true => {
                 binder
-                    .bind_part(WrittenList { moves: gists, ..WrittenList::default() }, context)
+                    .bind_part(
+                        WrittenList { moves: mentioned_moves, ..WrittenList::default() },
+                        context,
+                    )
                     .moves
                     .entries
             }
@@ -144,7 +152,7 @@ impl Phases {
             resumes,
             phases: 1,
             has_gap: false,
-            gists,
+            mentioned_moves,
             replay,
             solves,
         }
@@ -166,8 +174,12 @@ impl Phases {
             list,
             lines: self.lines,
             part,
-            entrant: Entrant { claim, ending, insists: self.intro.wavers || self.intro.follows_on },
-            gists: self.gists,
+            summary: ListSummary {
+                claim,
+                ending,
+                insists: self.intro.wavers || self.intro.follows_on,
+            },
+            mentioned_moves: self.mentioned_moves,
         }
     }
 
@@ -212,11 +224,12 @@ impl Phases {
         if self.has_gap {
             return true;
         } else if self.is_suspect || next.is_suspect {
-            let is_known = |gist: &Entry| {
-                self.list.moves.entries.iter().take(4096).any(|entry| is_same(entry, gist))
+            let is_known = |mentioned: &Entry| {
+                self.list.moves.entries.iter().take(4096).any(|entry| is_same(entry, mentioned))
             };
-            let is_remark =
-                self.solves && !next.gists.is_empty() && next.gists.iter().take(16).all(is_known);
+            let is_remark = self.solves
+                && !next.mentioned_moves.is_empty()
+                && next.mentioned_moves.iter().take(16).all(is_known);
             return touches && !is_remark;
         }
         if tone == Tone::Digresses && !is_later_phase {

@@ -25,7 +25,7 @@ pub(super) enum Claim {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Entrant {
+pub(super) struct ListSummary {
     pub claim: Claim,
     pub ending: Ending,
     /// Its introduction says that it is no mere remark, even if it repeats some moves.
@@ -41,7 +41,10 @@ pub(super) enum Choice {
 }
 
 /// The last list wins. `repeats(later, earlier)` says that one is only a part of the other.
-pub(super) fn choose(lists: &[Entrant], mut repeats: impl FnMut(usize, usize) -> bool) -> Choice {
+pub(super) fn choose(
+    lists: &[ListSummary],
+    mut repeats: impl FnMut(usize, usize) -> bool,
+) -> Choice {
     let mut choice = Choice::Nothing;
     for (later, list) in lists.iter().enumerate() {
         let (Choice::One(earlier) | Choice::Ambiguous(earlier, _)) = choice else {
@@ -75,9 +78,9 @@ mod tests {
     use super::*;
 
     fn chosen(lists: &[(Claim, Ending)], repeats: bool) -> Choice {
-        let lists: Vec<Entrant> = lists
+        let lists: Vec<ListSummary> = lists
             .iter()
-            .map(|&(claim, ending)| Entrant { claim, ending, insists: false })
+            .map(|&(claim, ending)| ListSummary { claim, ending, insists: false })
             .collect();
         choose(&lists, |_, _| repeats)
     }
@@ -102,7 +105,7 @@ mod tests {
 
     #[test]
     fn a_part_that_insists_leaves_doubt() {
-        let lists = [(Solved, false), (Illegal, true)].map(|(ending, insists)| Entrant {
+        let lists = [(Solved, false), (Illegal, true)].map(|(ending, insists)| ListSummary {
             claim: Plain,
             ending,
             insists,

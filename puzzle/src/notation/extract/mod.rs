@@ -25,7 +25,7 @@ const COMPARISONS: usize = 1 << 26;
 
 /// A list in a reply, and its first and last line.
 #[derive(Clone, Debug)]
-pub(crate) struct Found {
+pub(crate) struct FoundList {
     pub list: BoundList,
     pub lines: (u32, u32),
     pub is_thinking: bool,
@@ -37,7 +37,7 @@ pub(super) fn read<'a>(
     text: &'a str,
     grammar: &mut Grammar<'a>,
     options: &ReadOptions,
-) -> (BoundList, Vec<Found>) {
+) -> (BoundList, Vec<FoundList>) {
     let marker = options.answer_after.as_deref().map(normalized);
     let mut reply = reply::split(text, marker.as_deref());
     reply.parts.retain(|(part, _)| options.all_answers || *part != ReplyPart::Thinking);
@@ -72,9 +72,9 @@ pub(super) fn read<'a>(
 
     let open: Vec<usize> =
         (0..candidates.len()).filter(|at| candidates[*at].part != ReplyPart::Thinking).collect();
-    let entrants: Vec<_> = open.iter().map(|at| candidates[*at].entrant).collect();
+    let summaries: Vec<_> = open.iter().map(|at| candidates[*at].summary).collect();
     let mut budget = COMPARISONS;
-    let choice = choose(&entrants, |later, earlier| {
+    let choice = choose(&summaries, |later, earlier| {
         repeats(&candidates[open[later]], &candidates[open[earlier]], &mut budget)
     });
     let lines = |at: usize| candidates[open[at]].lines;
@@ -95,17 +95,19 @@ pub(super) fn read<'a>(
             );
             Err(Cause::Ambiguous.at(lines(other).0).saying(detail))
         }
-        (_, Choice::One(at)) => stands(&candidates[open[at]], afterword).map(|()| open[at]),
+        (_, Choice::One(at)) => {
+            check_meant_as_answer(&candidates[open[at]], afterword).map(|()| open[at])
+        }
     };
 
-    let found = |(at, candidate): (usize, &CandidateList)| Found {
+    let found = |(at, candidate): (usize, &CandidateList)| FoundList {
         list: candidate.list.clone(),
         lines: candidate.lines,
         is_thinking: candidate.part == ReplyPart::Thinking,
         is_answer: answer == Ok(at),
     };
     let is_listed = |(at, candidate): &(usize, &CandidateList)| {
-        options.all_answers && (candidate.entrant.claim != Claim::Mention || answer == Ok(*at))
+        options.all_answers && (candidate.summary.claim != Claim::Mention || answer == Ok(*at))
     };
     let all = candidates.iter().enumerate().filter(is_listed).map(found).collect();
     let answer = answer.map_or_else(BoundList::from, |at| {
@@ -117,9 +119,9 @@ pub(super) fn read<'a>(
 }
 
 /// Whether the chosen list is meant as an answer at all, given the prose after the last list.
-fn stands(chosen: &CandidateList, afterword: Intro) -> Result<(), ReadError> {
+fn check_meant_as_answer(chosen: &CandidateList, afterword: Intro) -> Result<(), ReadError> {
     let ambiguous = |why: &str| Err(Cause::Ambiguous.at(chosen.lines.0).saying(why));
-    match (chosen.entrant.claim, chosen.entrant.ending) {
+    match (chosen.summary.claim, chosen.summary.ending) {
         (Claim::Tagged, _) | (_, Ending::Unreadable) => Ok(()),
         _ if afterword.promises_answer => Err(ReadError::from(Cause::NoMoves)
             .saying("the text announces an answer after its last list, but no moves follow")),
@@ -143,7 +145,7 @@ fn repeats<'c>(later: &'c CandidateList, earlier: &'c CandidateList, budget: &mu
     };
     let is_cut = later.list.error.as_ref().is_some_and(|error| error.cause == Cause::CutOff);
     if part.is_empty()
-        || later.entrant.claim == Claim::Plain && later.list.error.is_some()
+        || later.summary.claim == Claim::Plain && later.list.error.is_some()
         || is_cut
     {
         return false;
@@ -163,7 +165,7 @@ fn repeats<'c>(later: &'c CandidateList, earlier: &'c CandidateList, budget: &mu
         });
     }
     let is_selection = 2 * part.len() <= whole.len()
-        && (later.entrant.claim != Claim::Plain || part.iter().all(|entry| entry.disk > 0));
+        && (later.summary.claim != Claim::Plain || part.iter().all(|entry| entry.disk > 0));
     let mut rest = whole.iter();
     is_selection
         && part.iter().all(|wanted| {

@@ -2,7 +2,7 @@
 
 use crate::notation::token::{Kind, Token};
 use crate::notation::vocabulary::Word;
-use crate::notation::written::{Board, Names, Stack, clamped};
+use crate::notation::written::{Board, PegNames, Stack, clamped};
 
 /// No board has more tokens than this.
 const LONGEST_BOARD: usize = 400;
@@ -23,7 +23,7 @@ impl RawStack<'_, '_> {
 }
 
 /// The board that a line ends with, and how many tokens stand before it.
-pub(super) fn at_end(tokens: &[Token], pegs: u8, names: &mut Names) -> Option<(usize, Board)> {
+pub(super) fn at_end(tokens: &[Token], pegs: u8, names: &mut PegNames) -> Option<(usize, Board)> {
     let could_hold_one = tokens
         .iter()
         .any(|token| matches!(token.kind, Kind::Open(_) | Kind::Colon | Kind::Separator('|')));

@@ -8,8 +8,14 @@ use crate::notation::token::{Kind, Token};
 use crate::notation::vocabulary::{Role, Size, Word};
 
 pub(super) fn find<'a>(tokens: &[Token<'a>]) -> Cues<'a> {
-    let mut finder =
-        Finder { tokens, at: 0, depth: 0, pegs: 0, next: Value::default(), cues: Cues::default() };
+    let mut finder = CueFinder {
+        tokens,
+        at: 0,
+        depth: 0,
+        pegs: 0,
+        next: Value::default(),
+        cues: Cues::default(),
+    };
     while let Some(token) = tokens.get(finder.at) {
         if token.follows_space {
             finder.widen(Gap::Space);
@@ -21,7 +27,7 @@ pub(super) fn find<'a>(tokens: &[Token<'a>]) -> Cues<'a> {
     finder.cues
 }
 
-struct Finder<'t, 'a> {
+struct CueFinder<'t, 'a> {
     tokens: &'t [Token<'a>],
     at: usize,
     depth: usize,
@@ -31,7 +37,7 @@ struct Finder<'t, 'a> {
     cues: Cues<'a>,
 }
 
-impl<'a> Finder<'_, 'a> {
+impl<'a> CueFinder<'_, 'a> {
     fn kind(&self, offset: isize) -> Option<Kind> {
         Some(self.tokens.get(self.at.checked_add_signed(offset)?)?.kind)
     }
@@ -45,7 +51,7 @@ impl<'a> Finder<'_, 'a> {
     }
 
     fn reject(&mut self, token: &Token<'a>) {
-        self.cues.stranger.get_or_insert(token.text);
+        self.cues.stray_token.get_or_insert(token.text);
         // `from spindle A`: one unknown noun leaves the direction clear.
         let is_noun = matches!(self.word(-1), Some(Word::From | Word::To | Word::Filler));
         self.next = Value {
@@ -243,7 +249,7 @@ impl<'a> Finder<'_, 'a> {
             Word::Move => self.verb(),
             Word::Moves if follows_disk => self.verb(),
             Word::Then => self.widen(Gap::Sentence),
-            Word::Filler if !self.is_idle(token) => self.reject(token),
+            Word::Filler if !self.is_mere_filler(token) => self.reject(token),
             Word::Filler | Word::Of | Word::Ordinal => {}
             Word::Several | Word::Title | Word::Total | Word::Moves => {
                 self.cues.is_title = true;
@@ -254,7 +260,7 @@ impl<'a> Finder<'_, 'a> {
     }
 
     /// A few fillers do mean something in the wrong place: `the first disk`, `and back`, `A is B`.
-    fn is_idle(&self, token: &Token) -> bool {
+    fn is_mere_filler(&self, token: &Token) -> bool {
         let next = self.word(1);
         match token.text.to_ascii_lowercase().as_str() {
             "first" | "second" => {

@@ -2,7 +2,7 @@
 
 use crate::notation::token::{Kind, Token};
 use crate::notation::unreadable::{Cause, ReadError};
-use crate::notation::written::{Board, Name, ParsedMoves, Stack, WrittenMove};
+use crate::notation::written::{Board, ParsedMoves, PegName, Stack, WrittenMove};
 use crate::piece::Step;
 use crate::puzzle::Puzzle;
 
@@ -35,7 +35,7 @@ pub(super) fn actions(numbers: &[u32], pegs: u8) -> (ParsedMoves, Option<ReadErr
                 format!("there is no action {action}: on {pegs} pegs they run from 0 to {last}");
             return (found, Some(ReadError::from(Cause::UnknownPeg).saying(detail)));
         };
-        let [from, to] = [from, to].map(|peg| Name::Index(peg.index() as u8));
+        let [from, to] = [from, to].map(|peg| PegName::Index(peg.index() as u8));
         found.moves.push(WrittenMove::between(from, to).into());
     }
     (found, None)
@@ -51,7 +51,7 @@ pub(super) fn state(numbers: &[u32], puzzle: &Puzzle) -> Result<Board, ReadError
     let stack = |peg: u8| {
         let disks =
             (1..=disks).rev().filter(|disk| numbers[usize::from(disk - 1)] == u32::from(peg));
-        Stack { peg: Some(Name::Index(peg)), disks: disks.collect() }
+        Stack { peg: Some(PegName::Index(peg)), disks: disks.collect() }
     };
     Ok((0..pegs).map(stack).collect())
 }

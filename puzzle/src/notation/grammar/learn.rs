@@ -98,7 +98,7 @@ pub(super) fn learn(rows: &[&[Token]], puzzle: &Puzzle) -> Option<LearntTemplate
 }
 
 /// What known words say of each token of `row`, given that `pegs` are names.
-fn cued<'a>(row: &[Token<'a>], pegs: &[usize]) -> Vec<Value<'a>> {
+fn values_by_known_words<'a>(row: &[Token<'a>], pegs: &[usize]) -> Vec<Value<'a>> {
     let mut row = row.to_vec();
     for (place, token) in row.iter_mut().enumerate() {
         token.kind = match (pegs.contains(&place), token.kind) {
@@ -117,7 +117,7 @@ fn cued<'a>(row: &[Token<'a>], pegs: &[usize]) -> Vec<Value<'a>> {
 
 /// The two columns that hold pegs: they draw on the same few names, and differ within a row.
 fn peg_columns(columns: &[TokenColumn], row: &[Token], puzzle: &Puzzle) -> Option<[usize; 2]> {
-    let (values, rows) = (cued(row, &[]), columns[0].tokens.len());
+    let (values, rows) = (values_by_known_words(row, &[]), columns[0].tokens.len());
     let is_short = |column: &TokenColumn| {
         column.tokens.iter().all(|token| matches!(token.kind, Kind::Letter | Kind::Number(_)))
     };
@@ -197,7 +197,7 @@ fn template(
     row: &[Token],
     puzzle: &Puzzle,
 ) -> Option<LearntTemplate> {
-    let values = cued(row, &pegs);
+    let values = values_by_known_words(row, &pegs);
     let [first, second] = pegs.map(|place| &columns[place]);
     let names = first.distinct.len()
         + second.distinct.iter().filter(|name| !first.distinct.contains(name)).count();

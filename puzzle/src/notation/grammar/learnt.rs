@@ -2,7 +2,7 @@
 
 use crate::notation::token::{Kind, Token, fingerprint};
 use crate::notation::vocabulary::{Size, Word};
-use crate::notation::written::{Names, NumberedMove, ParsedMoves, Style, WrittenMove, clamped};
+use crate::notation::written::{NumberedMove, ParsedMoves, PegNames, Style, WrittenMove, clamped};
 
 /// What stands at one place of the sentence.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -79,7 +79,7 @@ impl LearntTemplate {
         tokens.len() == self.slots.len() && self.starts_like(tokens)
     }
 
-    pub fn read(&self, tokens: &[Token], names: &mut Names) -> Option<ParsedMoves> {
+    pub fn read(&self, tokens: &[Token], names: &mut PegNames) -> Option<ParsedMoves> {
         let tokens = Some(tokens).filter(|tokens| self.fits(tokens))?;
         let at = |is_slot: fn(&Slot) -> bool| {
             self.slots.iter().position(is_slot).map(|place| &tokens[place])

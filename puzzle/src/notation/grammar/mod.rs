@@ -28,7 +28,7 @@ use super::template::Slots;
 use super::token::{Kind, MOST_TOKENS, Token, balanced, tokenize};
 use super::unreadable::{Cause, ReadError};
 use super::vocabulary::Word;
-use super::written::{Name, Names, ParsedMoves, Style, WrittenMove, clamped};
+use super::written::{ParsedMoves, PegName, PegNames, Style, WrittenMove, clamped};
 use crate::puzzle::Puzzle;
 
 /// What the lines above say of the rows to come.
@@ -44,7 +44,7 @@ pub(super) struct Grammar<'a> {
     pub puzzle: &'a Puzzle,
     options: &'a ReadOptions,
     peg_names: Vec<String>,
-    pub names: Names,
+    pub names: PegNames,
     templates: Vec<LearntTemplate>,
     table: TableContext,
     memo: Memo<'a>,
@@ -56,7 +56,7 @@ impl<'a> Grammar<'a> {
             puzzle,
             options,
             peg_names: options.plain_peg_names(),
-            names: Names::default(),
+            names: PegNames::default(),
             templates: Vec::new(),
             table: TableContext::None,
             memo: Memo::default(),
@@ -64,7 +64,7 @@ impl<'a> Grammar<'a> {
     }
 
     /// Whether the caller has said how moves are written, so that there is nothing to learn.
-    pub fn is_given(&self) -> bool {
+    pub fn is_notation_given(&self) -> bool {
         self.options.template.is_some() || self.options.notation != Notation::Auto
     }
 
@@ -95,7 +95,7 @@ impl<'a> Grammar<'a> {
 
     /// Takes note of a piece that is now part of the text, for the sake of the rows after it.
     #[inline]
-    pub fn pass(&mut self, text: &'a str, statement: &Statement) {
+    pub fn track_table(&mut self, text: &'a str, statement: &Statement) {
         match statement {
             Statement::Header(header) => self.set_table(TableContext::Moves(header.clone())),
             Statement::Prose(_)
@@ -138,10 +138,10 @@ impl<'a> Grammar<'a> {
         }) {
             return Statement::Fence;
         }
-        if let Some(statement) = self.by_option(text, tokens) {
+        if let Some(statement) = self.in_given_notation(text, tokens) {
             return statement;
         }
-        if !self.is_given() {
+        if !self.is_notation_given() {
             if let Some(header) = Header::read(text) {
                 return Statement::Header(header);
             }
@@ -157,10 +157,10 @@ impl<'a> Grammar<'a> {
         }
         let statement = self.with_board(tokens);
         match statement {
-            Statement::Moves(_) if self.is_given() => {
+            Statement::Moves(_) if self.is_notation_given() => {
                 let error = ReadError::from(Cause::UnknownNotation)
                     .saying("this is a move, but not in the notation that was asked for");
-                Statement::Suspect(Suspect { gists: Vec::new(), error })
+                Statement::Suspect(Suspect { mentioned_moves: Vec::new(), error })
             }
             _ => statement,
         }
@@ -182,7 +182,7 @@ impl<'a> Grammar<'a> {
             Statement::Moves(found)
                 if start.starts_with("##")
                     && found.moves[0].number.is_some()
-                    && !self.is_given() =>
+                    && !self.is_notation_given() =>
             {
                 Statement::Moves(found)
             }
@@ -190,9 +190,9 @@ impl<'a> Grammar<'a> {
         }
     }
 
-    fn by_option(&mut self, text: &str, tokens: &[Token]) -> Option<Statement> {
+    fn in_given_notation(&mut self, text: &str, tokens: &[Token]) -> Option<Statement> {
         if let Some(template) = &self.options.template {
-            return Some(Statement::Moves(self.in_slots(template.slots(text)?)?));
+            return Some(Statement::Moves(self.move_in_slots(template.slots(text)?)?));
         }
         Some(match self.options.notation {
             Notation::Auto => return None,
@@ -210,7 +210,7 @@ impl<'a> Grammar<'a> {
     }
 
     /// A slot holds one value, perhaps behind a prefix, as in `T1` or `the left peg`.
-    fn in_slots(&mut self, slots: Slots) -> Option<ParsedMoves> {
+    fn move_in_slots(&mut self, slots: Slots) -> Option<ParsedMoves> {
         let mut peg = |text: &str| {
             let mut tokens = tokenize(text, &self.peg_names);
             tokens
@@ -220,7 +220,7 @@ impl<'a> Grammar<'a> {
                 [prefix, id] if prefix.is_word() && !id.follows_space && !id.is_sign() => {
                     Some(self.names.of(&id))
                 }
-                _ => None::<Name>,
+                _ => None::<PegName>,
             }
         };
         let mut written = WrittenMove::between(peg(slots.from)?, peg(slots.to)?);
@@ -229,7 +229,7 @@ impl<'a> Grammar<'a> {
             let cues = cues::find(&tokens);
             let [only] = cues.values[..] else { return None };
             (written.disk, written.size) = (only.number.map(clamped), only.size);
-            if cues.stranger.is_some() || written.disk.is_none() && written.size.is_none() {
+            if cues.stray_token.is_some() || written.disk.is_none() && written.size.is_none() {
                 return None;
             }
         }

@@ -3,11 +3,11 @@
 use crate::notation::token::{Kind, Token};
 use crate::notation::vocabulary::Word;
 use crate::notation::written::{
-    Name, Names, NumberedMove, ParsedMoves, Style, WrittenMove, clamped,
+    NumberedMove, ParsedMoves, PegName, PegNames, Style, WrittenMove, clamped,
 };
 
 /// A step that names two pegs is left to the sentences, which read it the same way.
-pub(super) fn read(tokens: &[Token], names: &mut Names) -> Option<ParsedMoves> {
+pub(super) fn read(tokens: &[Token], names: &mut PegNames) -> Option<ParsedMoves> {
     let verb = tokens.iter().take(6).position(|token| token.reads("move"))?;
     let is_label = |token: &Token| token.is_sign() || !token.is_word() || token.is(Word::Step);
     let mut rest = &tokens[verb + 1..];
@@ -17,8 +17,8 @@ pub(super) fn read(tokens: &[Token], names: &mut Names) -> Option<ParsedMoves> {
     {
         rest = after;
     }
-    let [Name::Under(disk), from, to] =
-        [(); 3].map(|()| object(&mut rest, names).unwrap_or(Name::Index(0)))
+    let [PegName::Under(disk), from, to] =
+        [(); 3].map(|()| object(&mut rest, names).unwrap_or(PegName::Index(0)))
     else {
         return None;
     };
@@ -29,8 +29,8 @@ pub(super) fn read(tokens: &[Token], names: &mut Names) -> Option<ParsedMoves> {
     };
     let is_step = tokens[..verb].iter().all(is_label)
         && rest.iter().all(is_cost)
-        && !supports.contains(&Name::Index(0))
-        && supports.iter().any(|name| matches!(name, Name::Under(_)));
+        && !supports.contains(&PegName::Index(0))
+        && supports.iter().any(|name| matches!(name, PegName::Under(_)));
     let written = WrittenMove { disk: Some(disk), ..WrittenMove::between(from, to) };
     let number = tokens[..verb].iter().find_map(Token::number);
     is_step.then(|| {
@@ -41,14 +41,16 @@ pub(super) fn read(tokens: &[Token], names: &mut Names) -> Option<ParsedMoves> {
     })
 }
 
-fn object(tokens: &mut &[Token], names: &mut Names) -> Option<Name> {
+fn object(tokens: &mut &[Token], names: &mut PegNames) -> Option<PegName> {
     while let [Token { kind: Kind::Separator(',') | Kind::Open('('), .. }, rest @ ..] = tokens {
         *tokens = rest;
     }
     let (name, length) = match *tokens {
         [noun, id, ..] if noun.is_word() && !id.follows_space && !id.is_sign() => match id.number()
         {
-            Some(disk) if noun.reads("d") || noun.is(Word::Disk) => (Name::Under(clamped(disk)), 2),
+            Some(disk) if noun.reads("d") || noun.is(Word::Disk) => {
+                (PegName::Under(clamped(disk)), 2)
+            }
             _ => (names.of(id), 2),
         },
         [name, ..] if name.is_word() => (names.of(name), 1),

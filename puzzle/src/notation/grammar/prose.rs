@@ -7,7 +7,7 @@ use super::value::{Cues, MoveEnd, Value, ValueKind};
 use crate::notation::token::{Kind, Token, fingerprint};
 use crate::notation::unreadable::{Cause, ReadError};
 use crate::notation::vocabulary::Word;
-use crate::notation::written::{Names, ParsedMoves, WrittenMove, clamped};
+use crate::notation::written::{ParsedMoves, PegNames, WrittenMove, clamped};
 use crate::piece::MAX_PEGS;
 use crate::text::excerpt;
 
@@ -40,11 +40,11 @@ pub(super) fn classify(
     cues: &Cues,
     cause: Cause,
     templates: &[LearntTemplate],
-    names: &mut Names,
+    names: &mut PegNames,
 ) -> Statement {
     let prose = describe(tokens, cues);
-    let is_known = cues.stranger.is_none() && !cues.is_title;
-    let error = match cues.stranger {
+    let is_known = cues.stray_token.is_none() && !cues.is_title;
+    let error = match cues.stray_token {
         Some(word) => ReadError::from(Cause::Unclear).saying(format_args!(
             "this looks like a move, but \"{}\" is no part of one; remove it, or start the line with `# `",
             excerpt(word)
@@ -63,10 +63,10 @@ pub(super) fn classify(
         && cues.is_unfinished
         && !cues.is_title
         && !cues.values.is_empty();
-    let gists = gists(cues, names);
+    let mentioned_moves = mentioned_moves(cues, names);
     if is_known
         && is_partial_move(cues)
-        && (gists.is_empty() || cause != Cause::Unclear && !cues.is_chain)
+        && (mentioned_moves.is_empty() || cause != Cause::Unclear && !cues.is_chain)
         || is_cut_object
         || templates.iter().any(|template| template.is_cut_short(tokens))
     {
@@ -80,7 +80,7 @@ pub(super) fn classify(
         .iter()
         .any(|token| matches!(token.kind, Kind::Known(Word::Title | Word::Several | Word::Total)));
     let is_title = cues.is_title || has_title_word;
-    let is_suspect = if gists.is_empty() {
+    let is_suspect = if mentioned_moves.is_empty() {
         !is_title
             && (has_two_peg_letters(tokens)
                 || cues.has_verb
@@ -89,7 +89,7 @@ pub(super) fn classify(
                         .windows(2)
                         .any(|pair| pair[0].part == Some(ValueKind::Disk) && pair[1].end.is_some()))
     } else {
-        names_disk || !is_title || gists.len() > 2
+        names_disk || !is_title || mentioned_moves.len() > 2
     };
     let is_like_template =
         !has_title_word && templates.iter().any(|template| template.resembles(tokens));
@@ -99,7 +99,7 @@ pub(super) fn classify(
         error
     };
     match is_suspect || is_like_template {
-        true => Statement::Suspect(Suspect { gists, error }),
+        true => Statement::Suspect(Suspect { mentioned_moves, error }),
         false => Statement::Prose(Prose {
             starts_move: is_known
                 && (cues.has_verb || names_disk)
@@ -182,8 +182,8 @@ fn like_row(tokens: &[Token]) -> Option<u8> {
 }
 
 /// Each source and target that the line names, whatever else it says.
-fn gists(cues: &Cues, names: &mut Names) -> Vec<WrittenMove> {
-    let gist = |values: &[Value]| {
+fn mentioned_moves(cues: &Cues, names: &mut PegNames) -> Vec<WrittenMove> {
+    let mentioned = |values: &[Value]| {
         let (target, values) =
             values.split_last().filter(|(last, _)| last.end == Some(MoveEnd::Target))?;
         let before = values.last().filter(|value| value.is_peg() && value.at + 2 >= target.at);
@@ -197,20 +197,20 @@ fn gists(cues: &Cues, names: &mut Names) -> Vec<WrittenMove> {
             ..WrittenMove::between(sentence::name(source, names), sentence::name(target, names))
         })
     };
-    let mut gists: Vec<WrittenMove> = cues
+    let mut mentioned_moves: Vec<WrittenMove> = cues
         .values
         .split_inclusive(|value| value.end == Some(MoveEnd::Target))
-        .filter_map(gist)
+        .filter_map(mentioned)
         .collect();
     // The target may come first.
     let peg = |end| cues.values.iter().find(|value| value.end == Some(end));
     if let Some((source, target)) =
-        peg(MoveEnd::Source).zip(peg(MoveEnd::Target)).filter(|_| gists.is_empty())
+        peg(MoveEnd::Source).zip(peg(MoveEnd::Target)).filter(|_| mentioned_moves.is_empty())
     {
-        gists.push(WrittenMove::between(
+        mentioned_moves.push(WrittenMove::between(
             sentence::name(source, names),
             sentence::name(target, names),
         ));
     }
-    gists
+    mentioned_moves
 }

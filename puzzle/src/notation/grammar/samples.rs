@@ -6,7 +6,7 @@ use super::board;
 use super::learn::{FEWEST_ROWS, learn};
 use super::learnt::{LearntTemplate, shape};
 use crate::notation::token::{Token, balanced, tokenize};
-use crate::notation::written::Names;
+use crate::notation::written::PegNames;
 use crate::puzzle::Puzzle;
 
 const LONGEST_SAMPLE: usize = 1000;
@@ -64,7 +64,9 @@ impl<'a> Samples<'a> {
             self.lines.into_iter().filter(|(text, _)| text.len() <= LONGEST_SAMPLE)
         {
             let mut tokens = tokenize(text, peg_names);
-            if let Some((start, _)) = board::at_end(&tokens, puzzle.pegs(), &mut Names::default()) {
+            if let Some((start, _)) =
+                board::at_end(&tokens, puzzle.pegs(), &mut PegNames::default())
+            {
                 tokens = balanced(&tokens[..start]).to_vec();
             }
             if !(2..=MOST_TOKENS).contains(&tokens.len())

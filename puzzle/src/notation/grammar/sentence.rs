@@ -4,12 +4,12 @@ use super::value::{Cues, Gap, MoveEnd, Value, ValueKind};
 use crate::notation::token::fingerprint;
 use crate::notation::unreadable::Cause;
 use crate::notation::written::{
-    Name, Names, NumberedMove, Order, ParsedMoves, Style, WrittenMove, clamped,
+    NumberedMove, Order, ParsedMoves, PegName, PegNames, Style, WrittenMove, clamped,
 };
 
 /// The moves of a line. With `pair_up`, as when typed, every bare number is a peg.
-pub(super) fn read(cues: &Cues, pair_up: bool, names: &mut Names) -> Result<ParsedMoves, Cause> {
-    if cues.stranger.is_some() || cues.is_title {
+pub(super) fn read(cues: &Cues, pair_up: bool, names: &mut PegNames) -> Result<ParsedMoves, Cause> {
+    if cues.stray_token.is_some() || cues.is_title {
         return Err(Cause::Unclear);
     }
     if cues.is_unfinished || cues.is_chain {
@@ -108,7 +108,7 @@ fn rows<'v, 'a>(values: &'v [Value<'a>]) -> Vec<&'v [Value<'a>]> {
     if !rows.is_empty() && rows.iter().all(is_row) { rows } else { vec![values] }
 }
 
-fn one_move(clause: &[Value], names: &mut Names) -> Result<(NumberedMove, Style), Cause> {
+fn one_move(clause: &[Value], names: &mut PegNames) -> Result<(NumberedMove, Style), Cause> {
     let all = |part: Option<ValueKind>| {
         clause.iter().filter(move |value| value.part == part && value.size.is_none())
     };
@@ -206,8 +206,8 @@ pub(super) fn direction<'v, 'a>(
     }
 }
 
-pub(super) fn name(value: &Value, names: &mut Names) -> Name {
-    value.number.map_or_else(|| names.word(value.text), |number| Name::Number(clamped(number)))
+pub(super) fn name(value: &Value, names: &mut PegNames) -> PegName {
+    value.number.map_or_else(|| names.word(value.text), |number| PegName::Number(clamped(number)))
 }
 
 /// `Move disk 1 from A to C: [1, 0, 2]` says one move twice.
@@ -226,15 +226,15 @@ fn is_restatement(first: &[Value], second: &[Value]) -> bool {
 pub(in crate::notation) fn is_same_move(
     one: &WrittenMove,
     other: &WrittenMove,
-    names: &Names,
+    names: &PegNames,
 ) -> bool {
-    let place = |name: Name| match (name, names.text(name).to_lowercase().as_bytes()) {
-        (Name::Word(_), [letter @ b'a'..=b'h']) => Some(letter - b'a'),
+    let place = |name: PegName| match (name, names.text(name).to_lowercase().as_bytes()) {
+        (PegName::Word(_), [letter @ b'a'..=b'h']) => Some(letter - b'a'),
         _ => None,
     };
     let agree = |base: u8| {
-        let same = |a: Name, b: Name| {
-            a == b || place(a).is_some_and(|place| b == Name::Number(place + base))
+        let same = |a: PegName, b: PegName| {
+            a == b || place(a).is_some_and(|place| b == PegName::Number(place + base))
         };
         [(one.from, other.from), (one.to, other.to)]
             .iter()

@@ -38,7 +38,7 @@ pub(in crate::notation) enum Statement {
 #[derive(Clone, Debug)]
 pub(in crate::notation) struct Suspect {
     /// The moves that it seems to speak of.
-    pub gists: Vec<WrittenMove>,
+    pub mentioned_moves: Vec<WrittenMove>,
     pub error: ReadError,
 }
 

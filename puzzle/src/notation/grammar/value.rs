@@ -63,7 +63,7 @@ impl Value<'_> {
 pub(super) struct Cues<'a> {
     pub values: Vec<Value<'a>>,
     /// The first token that has no place in a move.
-    pub stranger: Option<&'a str>,
+    pub stray_token: Option<&'a str>,
     pub is_title: bool,
     pub has_verb: bool,
     pub has_from: bool,

@@ -46,7 +46,7 @@ pub(super) fn group(text: &str) -> Option<usize> {
 }
 
 /// What comes next inside a list, with its length.
-pub(super) enum Next {
+pub(super) enum NextInList {
     Space(usize),
     Comment(usize),
     Element(usize),
@@ -55,34 +55,34 @@ pub(super) enum Next {
     Unclosed,
 }
 
-pub(super) fn next(text: &str, follows_blank: bool) -> Next {
+pub(super) fn next(text: &str, follows_blank: bool) -> NextInList {
     let within = |ends: &[char]| {
         text.char_indices().skip(1).find(|(_, c)| ends.contains(c)).map_or(text.len(), |(at, _)| at)
     };
     let is_space = |c: char| c.is_whitespace() || c == ',' || c == ';' || c == '\\';
     match text.chars().next() {
-        None | Some('`') => Next::Unclosed,
+        None | Some('`') => NextInList::Unclosed,
         Some(first) if is_space(first) => {
-            Next::Space(text.len() - text.trim_start_matches(is_space).len())
+            NextInList::Space(text.len() - text.trim_start_matches(is_space).len())
         }
-        Some(']' | ')') => Next::Close,
-        Some('#' | '/') => Next::Comment(within(&['\n', '\r'])),
+        Some(']' | ')') => NextInList::Close,
+        Some('#' | '/') => NextInList::Comment(within(&['\n', '\r'])),
         Some('[' | '(' | '{') => {
             // A move that lacks its bracket must not swallow the rest of the list.
             let is_leaf = text[1..].trim_start().starts_with(|c: char| c.is_ascii_digit());
             let length = group(text).filter(|length| !is_leaf || !text[1..*length].contains('['));
-            Next::Element(length.unwrap_or_else(|| within(&['\n', '\r', '['])))
+            NextInList::Element(length.unwrap_or_else(|| within(&['\n', '\r', '['])))
         }
         Some(quote @ ('"' | '\'')) => {
             let end = within(&[quote, '\n', '\r']);
-            Next::Element(end + usize::from(text[end..].starts_with(quote)))
+            NextInList::Element(end + usize::from(text[end..].starts_with(quote)))
         }
         Some(first) => {
             let length = within(&[',', ']', '[', '\n', '\r']);
             let is_prose = first.is_alphabetic() || first == '<' || first == '*';
             match is_prose && (follows_blank || text[..length].contains(['=', '<'])) {
-                true => Next::Unclosed,
-                false => Next::Element(length),
+                true => NextInList::Unclosed,
+                false => NextInList::Element(length),
             }
         }
     }

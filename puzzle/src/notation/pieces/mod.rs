@@ -11,13 +11,13 @@ mod within_line;
 
 use std::rc::Rc;
 
-use self::brackets::{LONGEST_ELEMENT, Next};
+use self::brackets::{LONGEST_ELEMENT, NextInList};
 use self::repeats::LineRun;
 use super::grammar::{Grammar, Parsed, Samples, Statement};
 use super::lines::Cursor;
 use super::token::Kind;
 use super::vocabulary::Word;
-use super::written::Names;
+use super::written::PegNames;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Place {
@@ -33,7 +33,7 @@ pub(super) struct Piece<'p, 'a> {
     pub line: u32,
     pub place: Place,
     pub statement: &'p Statement,
-    pub names: &'p Names,
+    pub names: &'p PegNames,
 }
 
 impl Piece<'_, '_> {
@@ -50,7 +50,7 @@ pub(super) fn learn_templates<'a>(
     stretches: impl IntoIterator<Item = Cursor<'a>>,
     grammar: &mut Grammar<'a>,
 ) {
-    if grammar.is_given() {
+    if grammar.is_notation_given() {
         return;
     }
     let mut splitter = Splitter {
@@ -139,7 +139,7 @@ impl<'a, F: FnMut(Piece<'_, 'a>)> Splitter<'_, 'a, F> {
         }
         self.follows_move = matches!(statement, Statement::Moves(_))
             || self.follows_move && matches!(statement, Statement::Blank);
-        self.grammar.pass(text, statement);
+        self.grammar.track_table(text, statement);
         (self.take)(Piece { text, line, place, statement, names: &self.grammar.names });
     }
 
@@ -302,16 +302,16 @@ impl<'a, F: FnMut(Piece<'_, 'a>)> Splitter<'_, 'a, F> {
         loop {
             let line = cursor.line;
             match brackets::next(cursor.rest, line > last_line.saturating_add(1)) {
-                Next::Space(length) => drop(cursor.take(length)),
-                Next::Element(length) | Next::Comment(length) => {
+                NextInList::Space(length) => drop(cursor.take(length)),
+                NextInList::Element(length) | NextInList::Comment(length) => {
                     let text = cursor.take(length);
                     let parsed = self.grammar.parse(text);
                     let parsed = self.header_or_move(text, parsed, *cursor);
                     self.emit(text, line, Place::InList, &parsed.statement);
                     last_line = cursor.line;
                 }
-                Next::Close => return !cursor.take(1).is_empty(),
-                Next::Unclosed => return false,
+                NextInList::Close => return !cursor.take(1).is_empty(),
+                NextInList::Unclosed => return false,
             }
         }
     }
