@@ -9,7 +9,8 @@ use crate::state::State;
 const STRETCH: usize = 1024;
 
 /// How a list of moves ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Outcome {
     /// Every move is legal, and the last position is the goal.
     Solved,
@@ -22,11 +23,7 @@ pub enum Outcome {
 impl Outcome {
     /// The name in JSON.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Solved => "solved",
-            Self::Unfinished => "unfinished",
-            Self::Illegal => "illegal",
-        }
+        self.into()
     }
 }
 

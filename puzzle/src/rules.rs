@@ -1,11 +1,21 @@
 //! Which steps between pegs a rule set permits.
 
-use std::fmt;
-
 use crate::piece::Peg;
 
 /// A set of permitted steps between pegs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum Rules {
     /// Any peg to any other.
     #[default]
@@ -34,21 +44,11 @@ impl Rules {
 
     /// The name on the command line and in JSON.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Classic => "classic",
-            Self::Adjacent => "adjacent",
-            Self::Cyclic => "cyclic",
-        }
+        self.into()
     }
 
     /// The rule set of this name, in any letter case.
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|rules| rules.name().eq_ignore_ascii_case(name))
-    }
-}
-
-impl fmt::Display for Rules {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        name.parse().ok()
     }
 }

@@ -1,11 +1,10 @@
 //! The solvers' names.
 
-use std::fmt;
-
 /// A way to find a solution.
 ///
 /// Where a named algorithm serves a puzzle there is only one shortest solution, so all agree.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Algorithm {
     /// The fastest way, for every puzzle. The only one that can seek.
     #[default]
@@ -28,12 +27,7 @@ impl Algorithm {
 
     /// The name on the command line.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Recursive => "recursive",
-            Self::TaskStack => "task-stack",
-            Self::ThreeStacks => "three-stacks",
-        }
+        self.into()
     }
 
     pub(super) fn scope(self) -> &'static str {
@@ -43,11 +37,5 @@ impl Algorithm {
             Self::TaskStack => "tower to tower on 3 pegs under classic rules",
             Self::ThreeStacks => "a tower from one end peg to the other under adjacent rules",
         }
-    }
-}
-
-impl fmt::Display for Algorithm {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
