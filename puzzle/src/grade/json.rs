@@ -9,7 +9,7 @@ use crate::solve::Certainty;
 
 /// Counts that can pass 64 bits are decimal strings.
 #[derive(Serialize)]
-struct Judged<'a> {
+struct JsonJudgement<'a> {
     outcome: &'static str,
     accepted: u64,
     refusal: Option<&'a RefusedMove>,
@@ -21,7 +21,7 @@ struct Judged<'a> {
     first_detour: Option<u64>,
 }
 
-impl<'a> From<&'a Judgement> for Judged<'a> {
+impl<'a> From<&'a Judgement> for JsonJudgement<'a> {
     fn from(judged: &'a Judgement) -> Self {
         Self {
             outcome: judged.outcome.name(),
@@ -38,9 +38,9 @@ impl<'a> From<&'a Judgement> for Judged<'a> {
 }
 
 #[derive(Serialize)]
-struct Graded<'a> {
+struct JsonGrade<'a> {
     #[serde(flatten)]
-    judged: Judged<'a>,
+    judged: JsonJudgement<'a>,
     score: Option<f64>,
     disks: Option<u8>,
     pegs: Option<u8>,
@@ -49,7 +49,7 @@ struct Graded<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
     cause: Option<&'static str>,
-    partial: Option<Judged<'a>>,
+    partial: Option<JsonJudgement<'a>>,
     first_wrong_board: Option<u64>,
     suggestions: &'a [Suggestion],
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -58,7 +58,7 @@ struct Graded<'a> {
 
 impl Serialize for Grade {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let unreadable = |_| Judged {
+        let unreadable = |_| JsonJudgement {
             outcome: self.outcome_name(),
             accepted: 0,
             refusal: None,
@@ -69,8 +69,8 @@ impl Serialize for Grade {
             certainty: Certainty::Unknown,
             first_detour: None,
         };
-        let graded = Graded {
-            judged: self.result.as_ref().map_or_else(unreadable, Judged::from),
+        let graded = JsonGrade {
+            judged: self.result.as_ref().map_or_else(unreadable, JsonJudgement::from),
             score: self.score(),
             disks: self.puzzle.map(|puzzle| puzzle.disks()),
             pegs: self.puzzle.map(|puzzle| puzzle.pegs()),
@@ -78,7 +78,7 @@ impl Serialize for Grade {
             notes: &self.notes,
             error: self.result.as_ref().err().map(ToString::to_string),
             cause: self.cause().map(|cause| cause.name()),
-            partial: self.partial.as_ref().map(Judged::from),
+            partial: self.partial.as_ref().map(JsonJudgement::from),
             first_wrong_board: self.first_wrong_board,
             suggestions: &self.suggestions,
             candidates: self.candidates.as_deref(),

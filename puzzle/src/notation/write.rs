@@ -45,12 +45,20 @@ impl Format {
                 format!("{TRIPLE_SEPARATOR}[{disk}, {}, {}]", from.index(), to.index())
             }
             Self::Json => {
-                format!("{{\"disk\":{disk},\"from\":{},\"to\":{}}}\n", from.number(), to.number())
+                let row = JsonMove { disk: disk.number(), from: from.number(), to: to.number() };
+                serde_json::to_string(&row).expect("numbers always serialize") + "\n"
             }
             Self::Bytes => return vec![played.step().to_byte()],
         };
         text.into_bytes()
     }
+}
+
+#[derive(serde::Serialize)]
+struct JsonMove {
+    disk: u8,
+    from: u8,
+    to: u8,
 }
 
 const TRIPLE_SEPARATOR: &str = ", ";

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde::{Serialize, Serializer};
 
 use super::prompt::prompt;
 use super::shuffle::fixed_hash;
@@ -56,19 +56,37 @@ impl Task {
     }
 }
 
+/// Scripts depend on these names. `optimal` can pass 64 bits, so it is a decimal string.
+#[derive(Serialize)]
+#[serde(rename = "Task")]
+struct JsonTask<'a> {
+    id: &'a str,
+    prompt: &'a str,
+    answer: Option<&'a str>,
+    rules: &'static str,
+    pegs: u8,
+    disks: u8,
+    start: String,
+    goal: String,
+    allow_reverse: bool,
+    optimal: String,
+}
+
 impl Serialize for Task {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (mut row, puzzle) = (serializer.serialize_struct("Task", 10)?, &self.puzzle);
-        row.serialize_field("id", &self.id)?;
-        row.serialize_field("prompt", &self.prompt)?;
-        row.serialize_field("answer", &self.answer)?;
-        row.serialize_field("rules", puzzle.rules().name())?;
-        row.serialize_field("pegs", &puzzle.pegs())?;
-        row.serialize_field("disks", &puzzle.disks())?;
-        row.serialize_field("start", &puzzle.start().to_string())?;
-        row.serialize_field("goal", &puzzle.goal().to_string())?;
-        row.serialize_field("allow_reverse", &puzzle.allow_reverse())?;
-        row.serialize_field("optimal", &self.optimal.to_string())?;
-        row.end()
+        let puzzle = &self.puzzle;
+        let row = JsonTask {
+            id: &self.id,
+            prompt: &self.prompt,
+            answer: self.answer.as_deref(),
+            rules: puzzle.rules().name(),
+            pegs: puzzle.pegs(),
+            disks: puzzle.disks(),
+            start: puzzle.start().to_string(),
+            goal: puzzle.goal().to_string(),
+            allow_reverse: puzzle.allow_reverse(),
+            optimal: self.optimal.to_string(),
+        };
+        row.serialize(serializer)
     }
 }
