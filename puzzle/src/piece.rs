@@ -25,6 +25,8 @@ impl Peg {
     pub const B: Self = Self(1);
     /// The third peg: the right one of three.
     pub const C: Self = Self(2);
+    /// The pegs of a board of three.
+    pub(crate) const THREE: [Self; 3] = [Self::A, Self::B, Self::C];
 
     /// The peg with this number, counting from 1.
     #[inline]

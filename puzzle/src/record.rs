@@ -75,9 +75,10 @@ impl<'a> Record<'a> {
         }
         settings.disks = self.number("disks")?.or(settings.disks);
         settings.pegs = self.number("pegs")?.or(settings.pegs);
-        settings.rules = self
-            .field("rules", "classic, adjacent or cyclic", Rules::from_name)?
-            .unwrap_or(settings.rules);
+        let [others @ .., last] = Rules::ALL.map(Rules::name);
+        let rule_sets = format!("{} or {last}", others.join(", "));
+        settings.rules =
+            self.field("rules", &rule_sets, Rules::from_name)?.unwrap_or(settings.rules);
         settings.allow_reverse = self.flag("allow_reverse")?.unwrap_or(settings.allow_reverse);
 
         let options = &mut settings.options;

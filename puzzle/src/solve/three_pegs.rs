@@ -9,8 +9,6 @@ use crate::piece::Peg;
 use crate::position::Position;
 use crate::rules::Rules;
 
-const PEGS: [Peg; 3] = [Peg::A, Peg::B, Peg::C];
-
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Route {
     Direct,
@@ -45,10 +43,11 @@ impl<'a> Planner<'a> {
         let goal_tower = goal.tower_peg();
         for disk in 1..levels {
             let (from, to) = (start.peg_of(disk), goal.peg_of(disk));
-            planner.gathered[usize::from(disk)] = PEGS.map(|on| planner.gather(disk, from, on).0);
+            planner.gathered[usize::from(disk)] =
+                Peg::THREE.map(|on| planner.gather(disk, from, on).0);
             planner.scattered[usize::from(disk)] = match goal_tower {
-                Some(_) => PEGS.map(|on| planner.towers.transfer(disk, on, to)),
-                None => PEGS.map(|on| planner.scatter(disk, on, to).0),
+                Some(_) => Peg::THREE.map(|on| planner.towers.transfer(disk, on, to)),
+                None => Peg::THREE.map(|on| planner.scatter(disk, on, to).0),
             };
         }
         planner

@@ -41,7 +41,8 @@ pub(crate) struct Towers {
 
 impl Towers {
     pub fn of(rules: Rules) -> &'static Self {
-        static ALL: LazyLock<[Towers; 3]> = LazyLock::new(|| Rules::ALL.map(Towers::new));
+        static ALL: LazyLock<[Towers; Rules::ALL.len()]> =
+            LazyLock::new(|| Rules::ALL.map(Towers::new));
         &ALL[rules as usize]
     }
 
@@ -62,9 +63,8 @@ impl Towers {
     }
 
     fn each_transfer<T>(&self, disks: u8, of_legs: impl Fn(&[Leg]) -> T) -> [[T; 3]; 3] {
-        let pegs = [Peg::A, Peg::B, Peg::C];
-        pegs.map(|from| {
-            pegs.map(|to| {
+        Peg::THREE.map(|from| {
+            Peg::THREE.map(|to| {
                 let mut legs = Vec::new();
                 self.unfold(disks, from, to, &mut legs);
                 of_legs(&legs)

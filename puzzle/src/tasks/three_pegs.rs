@@ -14,8 +14,6 @@ use crate::position::Position;
 use crate::rules::Rules;
 use crate::solve::Towers;
 
-const PEGS: [Peg; 3] = [Peg::A, Peg::B, Peg::C];
-
 /// A way for the largest misplaced disk to cross. The start's smaller disks gather into a tower
 /// on one peg, and a tower on another scatters into the goal's.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -120,7 +118,7 @@ impl GraphBuilder {
             node.count = U256::from(progress == Progress::Settled);
         }
         let pegs = |given: Option<Position>| {
-            PEGS.into_iter().filter(move |peg| {
+            Peg::THREE.into_iter().filter(move |peg| {
                 disks > 0 && given.is_none_or(|given| given.peg_of(disks) == *peg)
             })
         };
@@ -191,8 +189,9 @@ impl GraphBuilder {
         rest: u8,
     ) -> Option<Progress> {
         // No position is farther from a tower than the farthest other tower is.
-        let transfers =
-            PEGS.iter().flat_map(|from| PEGS.map(|to| self.towers.transfer(rest, *from, to)));
+        let transfers = Peg::THREE
+            .iter()
+            .flat_map(|from| Peg::THREE.map(|to| self.towers.transfer(rest, *from, to)));
         let most_to_add = 2 * transfers.max().unwrap_or(0);
         let (least, most) = (*self.distance.start(), *self.distance.end());
         if let Some(longest) = routes.iter().flatten().map(|route| route.moves + most_to_add).min()
