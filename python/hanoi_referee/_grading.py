@@ -133,7 +133,7 @@ def _reply(text: Any) -> str:
     text = [text] if isinstance(text, dict) else plain(text)
     if not isinstance(text, list | tuple):
         raise TypeError(f"text must be a string or a list, not {type(text).__name__}")
-    return _native.last_reply(_reply(to_json(text)))
+    return _native.last_reply(_reply(to_json({"text": text})))
 
 
 def _reply_or_nothing(completion: Any) -> str:

@@ -30,11 +30,10 @@ pub fn scores(py: Python, cases: Vec<(String, String)>) -> PyResult<Vec<f64>> {
     })
 }
 
-/// What to judge of a chat or a list of moves, which comes as JSON.
+/// What to judge of a chat or a list of moves, which is the `text` of a JSON object.
 #[pyfunction]
-pub fn last_reply(text: &str) -> PyResult<String> {
-    let record = format!("{{\"text\": {text}}}");
-    let text = hanoi_puzzle::record::Record::parse(&record).and_then(|record| record.text());
+pub fn last_reply(record: &str) -> PyResult<String> {
+    let text = hanoi_puzzle::record::Record::parse(record).and_then(|record| record.text());
     text.map_err(|error| PyValueError::new_err(error.to_string()))
 }
 
