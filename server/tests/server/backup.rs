@@ -60,8 +60,13 @@ async fn nothing_is_copied_over_sessions() {
     refused_for("holds sessions already").await;
     Server::on(&store, &[]).client().get(&id).await.unwrap();
 
+    let nowhere = file.with_file_name("absent").join("backup");
+    assert!(refusal(&mut copying("backup", &nowhere, &store)).contains("no such folder"));
+
     let (empty, whole) = (Store::new(), fs::read(&file).unwrap());
-    for (bytes, words) in [(&whole[..whole.len() / 2], "damaged"), (&[], "no data")] {
+    for (bytes, words) in
+        [(&whole[..whole.len() / 2], "damaged, or is no backup"), (&[], "no data")]
+    {
         fs::write(&file, bytes).unwrap();
         assert!(refusal(&mut copying("restore", &file, &empty)).contains(words));
         assert!(refusal(&mut copying("backup", &file, &empty)).contains("no data"));

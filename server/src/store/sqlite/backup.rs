@@ -23,6 +23,8 @@ pub enum BackupError {
     OwnFile(PathBuf),
     #[error("{} holds sessions already; move it aside, or pass another --data-dir", .0.display())]
     HasSessions(PathBuf),
+    #[error("{} is damaged, or is no backup of Hanoi's ({}); nothing was restored", .0.display(), .1)]
+    BadBackup(PathBuf, String),
     #[error("cannot write {}: {}", .0.display(), .1)]
     Unwritable(PathBuf, String),
 }
@@ -57,7 +59,7 @@ pub fn backup(dir: &Path, target: &Path) -> Result<u64, BackupError> {
 pub fn restore(dir: &Path, source: &Path) -> Result<u64, BackupError> {
     let (_lock, target) = (file::lock(dir)?, dir.join(FILE_NAME));
     file::check_log(dir)?;
-    let (copy, sessions) = snapshot(source, dir)?;
+    let (copy, sessions) = snapshot_of_backup(source, dir)?;
     if target.exists() {
         let (db, explain) = (open(&target)?, |error| file::explain(&target, error));
         if file::format(&db, &target)? > 0
@@ -95,14 +97,33 @@ pub(super) fn open(path: &Path) -> Result<Connection, BackupError> {
     Ok(db)
 }
 
+pub(super) fn temporary_file(folder: &Path) -> Result<NamedTempFile, BackupError> {
+    // The whole error would name the temporary file, which the user has never heard of.
+    NamedTempFile::with_prefix_in("hanoi-copy-", folder).map_err(|error| match folder.is_dir() {
+        true => unwritable(folder)(error.kind()),
+        false => unwritable(folder)("there is no such folder"),
+    })
+}
+
+/// The advice for a damaged data file is to restore a backup, which is no help with a backup.
+pub(super) fn snapshot_of_backup(
+    source: &Path,
+    folder: &Path,
+) -> Result<(NamedTempFile, u64), BackupError> {
+    snapshot(source, folder).map_err(|error| match error {
+        BackupError::Open(OpenError::Damaged(path, why)) => BackupError::BadBackup(path, why),
+        other => other,
+    })
+}
+
 /// A checked copy of `source` under a temporary name in `folder`, and its number of sessions.
-pub(super) fn snapshot(source: &Path, folder: &Path) -> Result<(NamedTempFile, u64), BackupError> {
+fn snapshot(source: &Path, folder: &Path) -> Result<(NamedTempFile, u64), BackupError> {
     let db = open(source)?;
     let version = file::format(&db, source)?;
     if version == 0 {
         return Err(BackupError::Missing(source.to_owned()));
     }
-    let copy = NamedTempFile::with_prefix_in("hanoi-copy-", folder).map_err(unwritable(folder))?;
+    let copy = temporary_file(folder)?;
     let name = copy.path().to_str().ok_or("its path is not UTF-8").map_err(unwritable(folder))?;
     // SQLite's backup API starts over at every write. This reads one snapshot, however long it takes.
     db.execute("VACUUM INTO ?1", [name]).map_err(|error| match file::explain(source, error) {

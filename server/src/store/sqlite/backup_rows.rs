@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use rusqlite::Connection;
 use tempfile::NamedTempFile;
 
-use super::backup::{BackupError, folder_of, open, put_in_place, snapshot, unwritable};
+use super::backup::{
+    BackupError, folder_of, open, put_in_place, snapshot_of_backup, temporary_file, unwritable,
+};
 use super::queries::{self, NamedRow, REVISIONS};
 use super::{file, inserts};
 use crate::model::{Millis, Request, Revision};
@@ -23,8 +25,7 @@ pub struct BackupWriter {
 impl BackupWriter {
     pub fn create(target: &Path) -> Result<Self, BackupError> {
         let folder = folder_of(target);
-        let copy =
-            NamedTempFile::with_prefix_in("hanoi-copy-", folder).map_err(unwritable(folder))?;
+        let copy = temporary_file(folder)?;
         let db = open(copy.path())?;
         // The file is synced once, when it is whole.
         let start =
@@ -87,7 +88,7 @@ impl<E> From<rusqlite::Error> for Stop<E> {
 
 impl BackupReader {
     pub fn open(source: &Path) -> Result<Self, BackupError> {
-        let (copy, sessions) = snapshot(source, &std::env::temp_dir())?;
+        let (copy, sessions) = snapshot_of_backup(source, &std::env::temp_dir())?;
         let db = open(copy.path())?;
         file::migrate(&db, file::format(&db, source)?)
             .map_err(|error| file::explain(source, error))?;
