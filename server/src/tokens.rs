@@ -47,6 +47,11 @@ fn digest(secret: &[u8]) -> [u8; 32] {
     Sha256::digest(secret).into()
 }
 
+/// Some programs export every field in quotes.
+fn unquoted(field: &str) -> &str {
+    field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(field)
+}
+
 impl FromStr for Tokens {
     type Err = TokensError;
 
@@ -55,7 +60,8 @@ impl FromStr for Tokens {
         let mut secrets: Vec<(usize, &str)> = Vec::new();
         for (number, line) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
             let fields = line.split(|c: char| c.is_whitespace() || c == ',' || c == ';');
-            let fields: Vec<&str> = fields.filter(|field| !field.is_empty()).collect();
+            let fields: Vec<&str> =
+                fields.map(unquoted).filter(|field| !field.is_empty()).collect();
             let is = |field: &str, word| field.eq_ignore_ascii_case(word);
             let (name, secret, admin) = match fields[..] {
                 [] => continue,
@@ -170,6 +176,7 @@ mod tests {
             "player s1\rteacher s2 admin\r",
             "# The class\r\n\r\n  player\ts1 \r\nteacher  s2  ADMIN",
             "Name,Secret,Role\nplayer,s1,\n,,\nteacher;s2;Admin",
+            "\"Name\",\"Secret\",\"Role\"\n\"player\",\"s1\",\"\"\n\"teacher\",\"s2\",\"admin\"",
             "Class tokens\nNAME SECRET\nplayer s1\nteacher s2 admin",
         ] {
             let tokens: Tokens = text.parse().unwrap();
