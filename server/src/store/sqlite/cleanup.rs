@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rusqlite::{Connection, Result, params};
 
 use super::file;
-use super::writer::Writer;
+use super::writer::WriteConnection;
 use crate::clock::ago;
 use crate::model::{Counts, Millis, SessionId};
 use crate::store::interface::{IDLE_BATCH, Idle, LogKey, RECEIPTS_KEPT};
@@ -19,7 +19,7 @@ const CHECKPOINT_AFTER: Duration = Duration::from_secs(1);
 const LONGEST_LOG: u64 = 128 << 20;
 const WAIT_FOR_READS: Duration = Duration::from_millis(20);
 
-impl Writer {
+impl WriteConnection {
     /// Stores `counts`, forgets old receipts and deleted logs, and says whether more is waiting.
     pub fn clean_up(&mut self, counts: &HashMap<LogKey, Counts>) -> Result<bool> {
         let Self { db, trash, .. } = self;

@@ -11,7 +11,7 @@ use rusqlite::Connection;
 use tokio::sync::Semaphore;
 
 use super::file::{self, OpenError};
-use super::writer::{Job, Outcome, Writer};
+use super::writer::{Job, Outcome, WriteConnection};
 use super::{cleanup, queries};
 use crate::error::Error;
 use crate::model::{Counts, Request, Revision, Scope, SessionId, Setup};
@@ -24,13 +24,13 @@ use crate::telemetry;
 const READERS: u32 = 4;
 
 /// Empty once the store is closed.
-type SharedWriter = Arc<Mutex<Option<Writer>>>;
+type SharedConnection = Arc<Mutex<Option<WriteConnection>>>;
 
 pub struct Sqlite {
     /// A database in memory has none, and is read through the writer's connection.
     readers: Arc<Mutex<Vec<Connection>>>,
     read_turns: Arc<Semaphore>,
-    writer: SharedWriter,
+    writer: SharedConnection,
     commits: Batcher<Job, Outcome>,
     unsaved_counts: Mutex<HashMap<LogKey, Counts>>,
     /// Released after the connections have closed, or by the system when the process dies.
@@ -65,7 +65,8 @@ impl Sqlite {
         telemetry::sessions(sessions.into());
         let trash = trash.into_iter().map(|key| (key, Weak::<()>::new() as Weak<_>)).collect();
         let (last_commit, checkpointed) = (Instant::now(), None);
-        let writer = Writer { db, sessions, max_sessions, trash, last_commit, checkpointed };
+        let writer =
+            WriteConnection { db, sessions, max_sessions, trash, last_commit, checkpointed };
         let writer = Arc::new(Mutex::new(Some(writer)));
         let shared = Arc::clone(&writer);
         Ok(Self {
@@ -103,8 +104,8 @@ impl Sqlite {
 }
 
 async fn with_writer<T: Send + 'static>(
-    writer: SharedWriter,
-    work: impl FnOnce(&mut Writer) -> Result<T, Error> + Send + 'static,
+    writer: SharedConnection,
+    work: impl FnOnce(&mut WriteConnection) -> Result<T, Error> + Send + 'static,
 ) -> Result<T, Error> {
     let work = move || work(writer.lock().as_mut().ok_or(Error::ShuttingDown)?);
     tokio::task::spawn_blocking(work).await.map_err(|_| Error::Internal)?
@@ -160,7 +161,7 @@ impl Store for Sqlite {
     async fn clean_up(&self) -> Result<bool, Error> {
         let counts = Arc::new(std::mem::take(&mut *self.unsaved_counts.lock()));
         let to_save = Arc::clone(&counts);
-        let work = move |writer: &mut Writer| Ok(writer.clean_up(&to_save)?);
+        let work = move |writer: &mut WriteConnection| Ok(writer.clean_up(&to_save)?);
         let outcome = with_writer(Arc::clone(&self.writer), work).await;
         for (key, more) in counts.iter().filter(|_| outcome.is_err()) {
             self.add_counts(*key, *more).await;

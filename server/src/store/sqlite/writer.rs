@@ -28,7 +28,7 @@ pub enum Outcome {
     Full,
 }
 
-pub struct Writer {
+pub struct WriteConnection {
     pub db: Connection,
     pub sessions: u32,
     pub max_sessions: u32,
@@ -39,7 +39,7 @@ pub struct Writer {
     pub checkpointed: Option<u64>,
 }
 
-impl Writer {
+impl WriteConnection {
     pub fn commit(&mut self, jobs: &[Job]) -> Answers<Outcome> {
         let started = Instant::now();
         let transaction = self.db.unchecked_transaction()?;
