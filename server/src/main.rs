@@ -99,7 +99,7 @@ async fn serve(args: Args) -> anyhow::Result<()> {
     }
     let server = Server::open(config)?;
     let reloader = server.reloader();
-    tokio::spawn(hangups.for_each(move |()| std::future::ready(reload(&args, &reloader))));
+    tokio::spawn(hangups.map(move |()| reload(&args, &reloader)).collect::<()>());
 
     // Whoever started the server may have closed its output.
     let _ = writeln!(io::stdout(), "listening on {}", listener.local_addr()?);
