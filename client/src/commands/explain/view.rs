@@ -94,7 +94,7 @@ fn panel(state: Option<&SolverState>, area: Rect, buffer: &mut Buffer) {
         }
         Some(SolverState::Steps(steps)) => {
             let lines = steps.iter().map(|step| stressed(step.1.is_none(), words::step(step)));
-            (" The four steps ", lines.collect())
+            (" The four steps, before this move ", lines.collect())
         }
         Some(_) => return,
     };
