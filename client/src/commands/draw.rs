@@ -14,9 +14,15 @@ use crate::output::Output;
 use crate::picture::{self, MOST_ANIMATED_MOVES, MOST_GRAPH_DISKS, Routes};
 use crate::recording::Recording;
 
+const OTHER_PICTURES: [&str; 6] = ["gif", "jpeg", "jpg", "pdf", "png", "webp"];
+
 pub async fn run(remote: &Remote, args: Draw, out: &mut Output) -> Result<()> {
     if out.json {
         return Err(Failure::usage("draw writes SVG; leave out --json"));
+    }
+    let ending = args.output.as_deref().and_then(Path::extension).unwrap_or_default();
+    if OTHER_PICTURES.iter().any(|other| ending.eq_ignore_ascii_case(other)) {
+        return Err(Failure::usage("draw writes SVG; end the file's name with .svg"));
     }
     let svg = match &args.source.session {
         // Its position is enough, however long its history.

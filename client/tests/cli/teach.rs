@@ -119,6 +119,7 @@ fn draw_states_its_limits() {
 fn a_label_stays_text_in_a_picture() {
     let server = Server::start();
     let id = server.new_session("--label <script>&\x1b\u{ffff}");
+    server.run(&format!("draw --session {id} --output board.PNG")).fails(2, "with .svg");
     assert_eq!(server.run(&format!("draw --session {id} --output board.svg")).ok(), "");
     let svg = fs::read_to_string(server.dir.path().join("board.svg")).unwrap();
     assert!(svg.contains(r"&lt;script&gt;&amp;\u{1b}\u{ffff}") && !svg.contains("<script"));
