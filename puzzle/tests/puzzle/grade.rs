@@ -122,6 +122,11 @@ fn with_any_goal_the_nearest_tower_counts() {
         json!({"start": "2/1/", "to": "any", "text": "BA"}),
         json!({"outcome": "solved", "optimal": "1"}),
     );
+    // The shortest way to a farther tower is still measured against the nearest.
+    assert_grade(
+        json!({"start": "2/1/", "to": "any", "text": "AC BC"}),
+        json!({"outcome": "solved", "optimal": "1", "first_detour": 1, "score": 0.75}),
+    );
     assert_grade(
         json!({"rules": "cyclic", "to": "any", "text": "AB"}),
         json!({"cause": "BAD_RECORD"}),

@@ -1,11 +1,12 @@
 //! The score: its values, its edges, and that it cannot be gamed.
 
-use hanoi_puzzle::{Move, Spec};
+use hanoi_puzzle::grade::{Grade, Judgement};
+use hanoi_puzzle::{Certainty, Checker, Move, Spec};
 use rand::prelude::*;
 use serde_json::{Value, json};
 
 use crate::grade::graded;
-use crate::{guide, tower};
+use crate::{attempts, guide, tower};
 
 fn score(record: Value) -> f64 {
     graded(record)["score"].as_f64().unwrap()
@@ -47,6 +48,26 @@ fn each_outcome_has_its_formula() {
     }
     assert!(score(json!({"disks": 64, "text": "AB"})) > 0.0);
     assert_eq!(graded(json!({"disks": 0, "text": "AB"}))["score"], Value::Null);
+}
+
+fn judged_on_two_disks(moves: &str) -> Judgement {
+    let mut checker = Checker::new(guide(&tower(3, 2).resolve().unwrap()));
+    checker.feed(attempts(moves));
+    checker.verdict().into()
+}
+
+#[test]
+fn only_a_solution_in_the_fewest_moves_is_shortest() {
+    for (moves, expected) in [("AB AC BC", true), ("AC CB AC BC", false), ("AB AC", false)] {
+        assert_eq!(judged_on_two_disks(moves).is_shortest(), expected, "{moves}");
+    }
+}
+
+#[test]
+fn the_grade_of_bare_moves_keeps_its_judgement() {
+    let grade = Grade::of_moves(tower(3, 2).resolve().unwrap(), judged_on_two_disks("AC CB AC BC"));
+    assert_eq!(grade.score(), Some(0.875));
+    assert_eq!((grade.optimal, grade.optimal_certainty), (Some(3), Certainty::Exact));
 }
 
 #[test]
