@@ -126,6 +126,18 @@ impl Position {
         self.stacks[on.index()] |= bits;
     }
 
+    /// The stacks of disks 1 to `disks` alone.
+    pub(crate) fn small_stacks(&self, disks: u8) -> [u64; MAX_PEGS as usize] {
+        self.stacks.map(|stack| stack & smallest(disks))
+    }
+
+    /// Puts disks 1 to `disks` where [`small_stacks`](Self::small_stacks) once found them.
+    pub(crate) fn set_small_stacks(&mut self, disks: u8, small: [u64; MAX_PEGS as usize]) {
+        for (stack, small) in self.stacks.iter_mut().zip(small) {
+            *stack = *stack & !smallest(disks) | small;
+        }
+    }
+
     pub(crate) fn stacks(&self) -> [u64; MAX_PEGS as usize] {
         self.stacks
     }

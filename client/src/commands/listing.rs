@@ -4,8 +4,7 @@ use std::io::{self, IsTerminal};
 
 use hanoi_proto::v1::Certainty;
 use hanoi_proto::v1::stream_solution_request::Source;
-use hanoi_puzzle::Step;
-use hanoi_puzzle::notation::{Format, Writer};
+use hanoi_puzzle::notation::{Format, Transcriber, Writer};
 use hanoi_puzzle::text::counted;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -49,27 +48,20 @@ pub async fn solve(remote: &Remote, args: Solve, out: &mut Output) -> Result<()>
         );
     }
 
-    let mut writer = start(format, solution.puzzle.pegs(), solution.left(), out)?;
+    let writer = start(format, solution.puzzle.pegs(), solution.left(), out)?;
     let progress = progress(solution.left());
-    let mut position = solution.position;
+    let mut transcriber = Transcriber::new(writer, solution.position);
     while let Some(bytes) = solution.next().await? {
         if format == Format::Bytes {
             out.bytes(&bytes)?;
         } else {
-            // A byte has no disk in it: replaying gives that.
             for chunk in bytes.chunks(MOVES_PER_WRITE) {
-                let expected = writer.written() + chunk.len() as u128;
-                out.bytes(writer.moves(
-                    chunk.iter().map_while(|byte| position.replay(Step::from_byte(*byte)?)),
-                ))?;
-                if writer.written() != expected {
-                    return Err(Failure::bad_reply());
-                }
+                out.bytes(transcriber.moves(chunk).ok_or_else(Failure::bad_reply)?)?;
             }
         }
         progress.inc(bytes.len() as u64);
     }
-    out.bytes(writer.tail().as_bytes())
+    out.bytes(transcriber.tail().as_bytes())
 }
 
 pub async fn history(remote: &Remote, args: History, out: &mut Output) -> Result<()> {

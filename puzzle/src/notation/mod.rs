@@ -24,6 +24,7 @@ mod pieces;
 mod series;
 mod template;
 mod token;
+mod transcribe;
 mod unreadable;
 mod vocabulary;
 mod write;
@@ -32,6 +33,7 @@ mod written;
 pub use move_list::MoveList;
 pub use options::{DiskNumbers, Notation, Options, OptionsError, PegBase, ReadOptions};
 pub use template::{Template, TemplateError};
+pub use transcribe::Transcriber;
 pub use unreadable::{Cause, ReadError, Unreadable};
 pub use write::{Format, Writer};
 

@@ -135,6 +135,11 @@ impl Writer {
         self.written
     }
 
+    /// For moves whose text the caller has kept from before.
+    pub(super) fn count_as_written(&mut self, moves: usize) {
+        self.written += moves as u128;
+    }
+
     /// What comes after the moves that were written.
     pub fn tail(&self) -> String {
         match self.format {

@@ -15,6 +15,7 @@ mod search;
 mod spec;
 mod tasks;
 mod trace;
+mod transcribe;
 
 use std::sync::LazyLock;
 
