@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::io::{self, IoSlice};
 use std::pin::Pin;
 use std::sync::Arc;
-use std::task::{Context, Poll};
+use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
@@ -20,6 +20,8 @@ const TURNED_AWAY_FOR: Duration = Duration::from_secs(2);
 /// A connection that has not sent HTTP/2's preface by then loses its place. Pings start only later.
 pub const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
 const GREETING_BYTES: usize = 24;
+/// A write of this much is worth its system call.
+const FULL_WRITE_BYTES: usize = 16 << 10;
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(100);
 
 /// Whether a connection is within the limit. tonic attaches this to each of its requests.
@@ -34,6 +36,7 @@ pub struct Connection {
     admission: Admission,
     greeting_left: usize,
     closes_at: Option<Pin<Box<Sleep>>>,
+    has_given_way: bool,
     _place: OwnedSemaphorePermit,
 }
 
@@ -62,7 +65,7 @@ pub fn connections(
             // tonic leaves this to whoever brings the listener. Without it calls stall for 40 ms.
             if socket.set_nodelay(true).is_ok() {
                 let closes_at = Some(Box::pin(sleep(greeting_time)));
-                yield Ok(Connection { socket, admission, greeting_left: GREETING_BYTES, closes_at, _place: place });
+                yield Ok(Connection { socket, admission, greeting_left: GREETING_BYTES, closes_at, has_given_way: false, _place: place });
             }
         }
     }
@@ -97,19 +100,29 @@ impl AsyncRead for Connection {
 
 impl AsyncWrite for Connection {
     fn poll_write(
-        mut self: Pin<&mut Self>,
+        self: Pin<&mut Self>,
         cx: &mut Context<'_>,
         buf: &[u8],
     ) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.socket).poll_write(cx, buf)
+        self.poll_write_vectored(cx, &[IoSlice::new(buf)])
     }
 
+    /// tokio runs a connection as soon as one reply is ready, so each would cost a system call.
+    /// A small write therefore gives way once to the tasks that are ready, whose replies join it.
     fn poll_write_vectored(
         mut self: Pin<&mut Self>,
         cx: &mut Context<'_>,
         bufs: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.socket).poll_write_vectored(cx, bufs)
+        let is_small = bufs.iter().map(|buf| buf.len()).sum::<usize>() < FULL_WRITE_BYTES;
+        if is_small && !self.has_given_way {
+            self.has_given_way = true;
+            cx.waker().wake_by_ref();
+            return Poll::Pending;
+        }
+        let written = ready!(Pin::new(&mut self.socket).poll_write_vectored(cx, bufs));
+        self.has_given_way = false;
+        Poll::Ready(written)
     }
 
     fn is_write_vectored(&self) -> bool {
