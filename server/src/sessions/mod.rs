@@ -6,6 +6,7 @@ mod live;
 mod log;
 mod reads;
 mod registry;
+mod uncancellable;
 mod writes;
 
 pub use self::live::{Session, Subscription, Update};

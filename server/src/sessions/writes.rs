@@ -6,10 +6,11 @@
 use std::sync::{Arc, Weak};
 
 use hanoi_puzzle::Refusal;
-use tokio::sync::oneshot;
+use tokio_util::sync::CancellationToken;
 
 use super::live::Session;
 use super::reads::{Loaded, Sessions};
+use super::uncancellable::uncancellable;
 use crate::clock::now;
 use crate::error::Error;
 use crate::model::decide::{self, Decision, Facts};
@@ -38,14 +39,15 @@ impl Answer {
     }
 }
 
-type Reply = oneshot::Sender<Result<Answer, Error>>;
-
-/// A write has a task of its own, so that cancelling its call cannot leave memory and store apart.
+/// A write is not cancelled with its call, which could leave memory and store apart.
 impl Sessions {
     pub async fn create(self: &Arc<Self>, creation: Box<Creation>) -> Result<Answer, Error> {
-        let sessions = Arc::clone(self);
-        let task = self.writes.spawn(async move { sessions.make_session(&creation).await });
-        task.await.map_err(|_| Error::Internal)?
+        let (sessions, under_way) = (Arc::clone(self), self.writes.token());
+        uncancellable(Box::pin(async move {
+            let _under_way = under_way;
+            sessions.make_session(&creation).await
+        }))
+        .await
     }
 
     pub async fn write(self: &Arc<Self>, write: Write) -> Result<Answer, Error> {
@@ -57,12 +59,14 @@ impl Sessions {
         write: Write,
         end: End,
     ) -> Result<Answer, Error> {
-        let (sessions, (mut reply, replied)) = (Arc::clone(self), oneshot::channel());
-        self.writes.spawn(async move {
-            let answer = sessions.change_session(Arc::new(write), end, &mut reply).await;
-            let _ = reply.send(answer);
-        });
-        replied.await.map_err(|_| Error::Internal)?
+        let (sessions, under_way, write) = (Arc::clone(self), self.writes.token(), Arc::new(write));
+        let caller_left = CancellationToken::new();
+        let _caller = caller_left.clone().drop_guard();
+        uncancellable(Box::pin(async move {
+            let _under_way = under_way;
+            sessions.change_session(write, end, &caller_left).await
+        }))
+        .await
     }
 
     async fn make_session(&self, creation: &Creation) -> Result<Answer, Error> {
@@ -102,7 +106,7 @@ impl Sessions {
         &self,
         write: Arc<Write>,
         end: End,
-        reply: &mut Reply,
+        caller_left: &CancellationToken,
     ) -> Result<Answer, Error> {
         let (id, not_found) = (write.session, || write.session.not_found());
         let Some(session) = self.cached_or_found(id).await? else {
@@ -111,11 +115,11 @@ impl Sessions {
         let _turn = tokio::select! {
             biased;
             turn = session.write_turn.lock() => turn,
-            () = reply.closed() => return Err(Error::DeadlineExceeded),
+            () = caller_left.cancelled() => return Err(Error::DeadlineExceeded),
         };
         let mut loaded = Loaded { state: session.state(), session: Arc::clone(&session) };
         // Nobody waits for a cancelled write, so it may as well be absent.
-        for _ in (0..TRIES).take_while(|_| !reply.is_closed()) {
+        for _ in (0..TRIES).take_while(|_| !caller_left.is_cancelled()) {
             if loaded.state.end.is_some() {
                 return self.repeat(&write).await?.ok_or_else(not_found);
             }
