@@ -62,8 +62,9 @@ fn three_servers_on_postgres_lose_nothing_and_fail_no_call() {
     let commits_to_cut = Arc::new(AtomicU32::new(0));
     let to_cut = Arc::clone(&commits_to_cut);
     let link = Proxy::start(&format!("127.0.0.1:{}", primary.port), move |way, bytes| {
-        // Only the statements that write have this word in their reply, or at the end of their text.
-        let word: &[u8] = if way == Direction::ToServer { b"FROM judged\n" } else { b"is_new" };
+        // Only the statements that write have this word in their reply, or in their text.
+        let word: &[u8] =
+            if way == Direction::ToServer { b"hanoi_change(" } else { b"changed_key" };
         let is_commit =
             bytes.windows(word.len()).any(|found| found == word) && rand::random_bool(0.3);
         let take_one = || {

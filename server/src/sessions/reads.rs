@@ -10,7 +10,7 @@ use super::live::{RECENT_REVISIONS, Session};
 use super::registry::Registry;
 use crate::error::Error;
 use crate::model::{Counts, Scope, SessionId};
-use crate::store::postgres::Postgres;
+use crate::store::postgres::{Latest, Postgres};
 use crate::store::{LogKey, State, Store};
 use crate::workers::Workers;
 
@@ -63,7 +63,12 @@ impl Sessions {
         let cached =
             self.registry.get(id).map(|session| Loaded { state: session.state(), session });
         let Some(database) = &self.database else { return Ok(cached) };
-        let stored = database.load(id).await?;
+        let known = cached.as_ref().map(|cached| (cached.session.key, cached.state));
+        let stored = match database.load(id, known).await? {
+            Latest::Same => return Ok(cached),
+            Latest::Other(stored) => Some(stored),
+            Latest::Gone => None,
+        };
         // What was cached had been committed before this read began, so only a database that has
         // gone back, or has purged the session, can lack it.
         if let Some(Loaded { session, state }) = cached
@@ -75,7 +80,7 @@ impl Sessions {
             session.abandon();
         }
         let Some(stored) = stored else { return Ok(None) };
-        let (state, session) = (stored.state, self.registry.add(stored));
+        let (state, session) = (stored.state, self.registry.add(*stored));
         self.fetch_for_watchers(&session, state.head.revision).await?;
         session.catch_up(state);
         Ok(Some(Loaded { session, state }))

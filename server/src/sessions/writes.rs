@@ -1,6 +1,6 @@
 //! Carrying out a write: decide against the live head, have the store commit, and only then show it.
 //!
-//! Most writes are no retry, so a receipt is looked for only when the store says that there is one,
+//! Most writes are no retry, so a receipt is looked for only when the store reports a conflict,
 //! or when the write would change nothing.
 
 use std::sync::{Arc, Weak};
@@ -161,8 +161,7 @@ impl Sessions {
         };
         let mut state = match changed {
             Changed::Done(counts) => State { counts: counts.unwrap_or(state.counts), ..*state },
-            Changed::Repeated => return self.repeat(write).await,
-            Changed::Stale => return Ok(None),
+            Changed::Conflict => return self.repeat(write).await,
         };
         let accepted = match effect {
             Effect::Append(revision) => {
@@ -187,9 +186,11 @@ impl Sessions {
     async fn check_unchanged(&self, loaded: &Loaded, write: &Write) -> Result<Changed, Error> {
         let latest = self.find(write.session).await?.map(|found| found.state);
         let same = latest.filter(|latest| latest.head == loaded.state.head && latest.end.is_none());
-        Ok(match self.receipt(write.request.as_ref()).await? {
-            Some(_) => Changed::Repeated,
-            None => same.map_or(Changed::Stale, |same| Changed::Done(Some(same.counts))),
+        Ok(match same {
+            Some(same) if self.receipt(write.request.as_ref()).await?.is_none() => {
+                Changed::Done(Some(same.counts))
+            }
+            _ => Changed::Conflict,
         })
     }
 

@@ -86,13 +86,18 @@ impl Change {
         }
     }
 
+    /// The session's head once this is made.
+    pub fn head(&self) -> &Head {
+        self.revision().map_or(&self.after, |made| &made.head)
+    }
+
     pub fn bytes(&self) -> usize {
         self.revision().map_or(0, |revision| revision.played.as_bytes().len())
     }
 
     pub fn receipt(&self) -> Option<(&Request, Receipt)> {
         let request = self.request.as_ref()?;
-        let revision = self.revision().map_or(self.after, |made| made.head).revision;
+        let revision = self.head().revision;
         let refused = matches!(self.effect, Effect::Refuse);
         Some((
             request,
@@ -105,10 +110,9 @@ impl Change {
 pub enum Changed {
     /// With the session's counts, if other servers may have added to them.
     Done(Option<Counts>),
-    /// The request has a receipt already, so nothing was written.
-    Repeated,
-    /// The head is no longer the one that was decided against, so nothing was written.
-    Stale,
+    /// Nothing was written: the request has a receipt already, or the head is no longer the one
+    /// that was decided against.
+    Conflict,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

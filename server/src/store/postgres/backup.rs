@@ -11,7 +11,6 @@ use tokio_postgres::{IsolationLevel, Row, Transaction};
 
 use super::connect::Connector;
 use super::error::DatabaseError;
-use super::queries::SESSIONS;
 use super::rows::{self, blob, flag, number, text};
 use super::schema::{self, SERVER_LOCK};
 use super::url::DatabaseUrl;
@@ -42,8 +41,8 @@ pub fn backup_database(url: &DatabaseUrl, target: &Path) -> Result<u64> {
 }
 
 async fn export(snapshot: &Transaction<'_>, file: &mut BackupWriter) -> Result<()> {
-    let sessions = format!("{SESSIONS} WHERE ended = 0 ORDER BY key");
-    each_row(snapshot, &sessions, |row| Ok(file.add_session(&rows::session(row)?)?)).await?;
+    let sessions = "SELECT * FROM hanoi_sessions WHERE ended = 0 ORDER BY key";
+    each_row(snapshot, sessions, |row| Ok(file.add_session(&rows::session(row)?)?)).await?;
     let revisions = "SELECT * FROM hanoi_revisions WHERE session IN (SELECT key FROM hanoi_sessions WHERE ended = 0)
                      ORDER BY session, revision";
     each_row(snapshot, revisions, |row| {

@@ -18,5 +18,6 @@ mod writes;
 
 pub use self::backup::{backup_database, restore_database};
 pub use self::error::DatabaseError;
+pub use self::queries::Latest;
 pub use self::store::Postgres;
 pub use self::url::DatabaseUrl;

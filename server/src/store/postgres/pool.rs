@@ -7,6 +7,7 @@ use deadpool::managed::{self, Metrics, Object, RecycleError, RecycleResult};
 use tokio::sync::watch;
 use tokio::time::timeout;
 use tokio_postgres::Row;
+use tokio_postgres::error::SqlState;
 use tokio_postgres::types::ToSql;
 
 use super::connect::{Connection, Connector};
@@ -75,7 +76,14 @@ impl Pool {
                 tracing::warn!("{error}");
                 Error::DatabaseUnavailable
             })?;
-            Ok(held.insert(connection).client.query_typed(sql, &parameters).await?)
+            let client = &held.insert(connection).client;
+            Ok(match client.query_typed(sql, &parameters).await {
+                // It met a row that was committed after it began. It did nothing, and now sees that row.
+                Err(error) if error.code() == Some(&SqlState::UNIQUE_VIOLATION) => {
+                    client.query_typed(sql, &parameters).await
+                }
+                rows => rows,
+            }?)
         };
         let rows = tokio::select! {
             biased;

@@ -4,28 +4,49 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use super::pool::Pool;
-use super::rows::{self, blob, number, numbers};
+use super::rows::{self, blob, end_number, number, numbers};
 use crate::error::Error;
 use crate::model::{Request, Revision, Scope, SessionId};
 use crate::store::batcher::Answers;
 use crate::store::columns::{self, Columns, name_text};
 use crate::store::interface::{
-    IDLE_BATCH, Idle, LogKey, READ_MOVES, READ_REVISIONS, Receipt, StoredSession,
+    IDLE_BATCH, Idle, LogKey, READ_MOVES, READ_REVISIONS, Receipt, State, StoredSession,
 };
 
-pub const SESSIONS: &str = "
-    SELECT key, id, rules, allow_reverse, start, start_last_move, goal, label, owner, shared, created_at,
-           revision, position, last_move, moves, top, logged, written_at, refused, hints, solutions, ended
-    FROM hanoi_sessions";
+/// A session to load, and what the server has of it.
+pub type Load = (SessionId, Option<(LogKey, State)>);
 
-pub async fn load(pool: &Pool, ids: &[SessionId]) -> Answers<Option<StoredSession>> {
-    let sql = format!("{SESSIONS} WHERE id = ANY ($1) AND (ended = 0 OR kept_until > hanoi_now())");
-    let found = pool.query(&sql, &[numbers(ids, |id| id.0)]).await?;
-    let by_id: HashMap<_, _> = found.iter().map(|row| (row.number("id").ok(), row)).collect();
-    Ok(ids
-        .iter()
-        .map(|id| Ok(by_id.get(&Some(id.0)).copied().map(rows::session).transpose()?))
-        .collect())
+pub enum Latest {
+    /// The server has it already.
+    Same,
+    Other(Box<StoredSession>),
+    Gone,
+}
+
+pub async fn load(pool: &Pool, loads: &[Load]) -> Answers<Latest> {
+    let known = |value: fn(&State) -> u64| {
+        numbers(loads, |(_, known)| known.as_ref().map_or(0, |(_, state)| value(state)))
+    };
+    let parameters = [
+        numbers(loads, |(id, _)| id.0),
+        // No session has the key 0.
+        numbers(loads, |(_, known)| known.as_ref().map_or(0, |(key, _)| *key)),
+        known(|state| state.head.revision),
+        known(|state| state.head.written_at),
+        known(|state| state.counts.refused),
+        known(|state| state.counts.hints),
+        known(|state| state.counts.solutions),
+        known(|state| end_number(state.end).unsigned_abs()),
+    ];
+    let sql = "SELECT place, (stored).* FROM hanoi_load($1, $2, $3, $4, $5, $6, $7, $8)";
+    let found = pool.query(sql, &parameters).await?;
+    let by_place: HashMap<_, _> = found.iter().map(|row| (row.integer("place"), row)).collect();
+    let latest = |place| match by_place.get(&Some(place)) {
+        None => Ok(Latest::Same),
+        Some(row) if row.integer("key").is_none() => Ok(Latest::Gone),
+        Some(row) => Ok(Latest::Other(Box::new(rows::session(row)?))),
+    };
+    Ok((1..).take(loads.len()).map(latest).collect())
 }
 
 pub async fn list(

@@ -11,6 +11,7 @@ use super::connect::Connector;
 use super::error::DatabaseError;
 use super::monitor::{self, Announcer};
 use super::pool::{CONNECTIONS, Pool};
+use super::queries::{Latest, Load};
 use super::rows::{number, numbers};
 use super::url::DatabaseUrl;
 use super::writes::ENDED_KEPT;
@@ -20,7 +21,7 @@ use crate::model::{Counts, Request, Revision, Scope, SessionId, Setup};
 use crate::store::batcher::Batcher;
 use crate::store::columns::Columns;
 use crate::store::interface::{
-    Change, Changed, Created, Idle, LogKey, RECEIPTS_KEPT, Receipt, Store, StoredSession,
+    Change, Changed, Created, Idle, LogKey, RECEIPTS_KEPT, Receipt, State, Store,
 };
 
 /// The others are for the four kinds of batch, and for notifications.
@@ -30,7 +31,7 @@ pub struct Postgres {
     pool: Pool,
     read_turns: Arc<Semaphore>,
     announcer: Announcer,
-    loads: Batcher<SessionId, Option<StoredSession>>,
+    loads: Batcher<Load, Latest>,
     creations: Batcher<(Setup, Option<Request>), Created>,
     changes: Batcher<Change, Changed>,
     counts: Batcher<(LogKey, Counts), ()>,
@@ -58,7 +59,7 @@ impl Postgres {
         tracing::info!("keeping sessions in PostgreSQL at {url}");
         let pool = Pool::new(connector)?;
         Ok(Self {
-            loads: batcher!(pool, |ids| queries::load(&pool, &ids).await),
+            loads: batcher!(pool, |loads| queries::load(&pool, &loads).await),
             creations: batcher!(pool, |rows| writes::create(&pool, &rows, max_sessions).await),
             changes: batcher!(pool, |changes| writes::change(&pool, &changes).await),
             counts: batcher!(pool, |rows| writes::add_counts(&pool, &rows).await),
@@ -69,8 +70,12 @@ impl Postgres {
     }
 
     /// The session as it is at some moment of this call. It may have ended a short while ago.
-    pub async fn load(&self, id: SessionId) -> Result<Option<StoredSession>, Error> {
-        self.loads.submit(id).await
+    pub async fn load(
+        &self,
+        id: SessionId,
+        known: Option<(LogKey, State)>,
+    ) -> Result<Latest, Error> {
+        self.loads.submit((id, known)).await
     }
 
     /// Keeps the logs of those of `keys` that have ended for a while longer.

@@ -125,7 +125,7 @@ impl Store for Sqlite {
         let bytes = change.bytes();
         Ok(match self.commits.submit_sized(Job::Change(change), bytes).await? {
             Outcome::Done(_) => Changed::Done(None),
-            Outcome::Repeated | Outcome::Full => Changed::Repeated,
+            Outcome::Repeated | Outcome::Full => Changed::Conflict,
         })
     }
 
