@@ -59,7 +59,8 @@ impl<I: Send + 'static, A: Send + 'static> Batcher<I, A> {
             tokio::task::spawn_blocking(move || {
                 loop {
                     let Some((items, senders)) = take_batch(&mut queue.lock()) else { return };
-                    reply(senders, catch_unwind(AssertUnwindSafe(|| work(items))));
+                    let answers = catch_unwind(AssertUnwindSafe(|| work(items)));
+                    tokio::spawn(async move { reply(senders, answers) });
                 }
             });
         })
