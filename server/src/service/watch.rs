@@ -19,6 +19,7 @@ impl Referee {
         &self,
         request: v1::WatchSessionRequest,
     ) -> Result<impl Stream<Item = Result<Bytes, Error>> + use<>, Error> {
+        self.sessions.expect_watcher(request.session_id.parse()?).await;
         let Loaded { session, state } =
             self.session_to_stream(&request.session_id, request.resuming).await?;
         let mut subscription = Subscription::new(Arc::clone(&session));

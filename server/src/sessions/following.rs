@@ -51,6 +51,14 @@ impl Sessions {
         );
     }
 
+    /// Comes before a watcher's first read, so that each later change is announced.
+    pub async fn expect_watcher(&self, id: SessionId) {
+        if let Some(database) = &self.database {
+            // Polling finds what is not announced.
+            let _ = database.mark_watched(id).await;
+        }
+    }
+
     /// What fails is tried again at the next poll.
     async fn refresh_watched(&self, ids: Vec<SessionId>) {
         let is_watched =

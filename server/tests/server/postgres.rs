@@ -2,13 +2,32 @@
 
 use std::fs;
 
+use futures_util::StreamExt;
 use futures_util::future::join_all;
 use hanoi_proto::v1::{self, ErrorReason as R, WatchEnd};
 use hanoi_testkit::{Cluster, psql};
 use rustix::process::Signal;
+use tokio::sync::mpsc;
+use tokio_postgres::{AsyncMessage, NoTls};
 use tonic::Code;
 
 use crate::harness::*;
+use crate::retries::as_retry;
+
+/// A connection of the test's own, and the payloads of the notifications that it gets.
+async fn connect(store: &Store) -> (tokio_postgres::Client, mpsc::UnboundedReceiver<String>) {
+    let (client, mut socket) = tokio_postgres::connect(store.flags()[1], NoTls).await.unwrap();
+    let (heard, payloads) = mpsc::unbounded_channel();
+    tokio::spawn(async move {
+        let mut messages = futures_util::stream::poll_fn(|cx| socket.poll_message(cx));
+        while let Some(Ok(message)) = messages.next().await {
+            if let AsyncMessage::Notification(note) = message {
+                let _ = heard.send(note.payload().to_owned());
+            }
+        }
+    });
+    (client, payloads)
+}
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL: run scripts/test-postgres"]
@@ -72,6 +91,53 @@ async fn no_server_answers_from_a_cache_that_another_has_overtaken() {
     store.tamper("", "UPDATE hanoi_sessions SET kept_until = 0");
     let rows = "SELECT count(*) + (SELECT count(*) FROM hanoi_revisions) FROM hanoi_sessions";
     eventually(async || (psql(store.flags()[1], rows) == "0").then_some(())).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: run scripts/test-postgres"]
+async fn only_changes_to_a_watched_session_are_announced() {
+    let store = Store::database();
+    let servers = [Server::on(&store, &[]), Server::on(&store, &[])];
+    let [one, other] = servers.each_ref().map(Server::client);
+    let (unwatched, watched) = (one.create(disks(3)).await, one.create(disks(3)).await);
+    let (db, mut payloads) = connect(&store).await;
+    db.batch_execute("LISTEN hanoi").await.unwrap();
+
+    let _watcher = other.watch(&watched, None).await.unwrap();
+    one.play(&unwatched, "AB").await.unwrap();
+    one.play(&watched, "AB").await.unwrap();
+    let first = tokio::time::timeout(HANG_LIMIT, payloads.recv()).await.unwrap().unwrap();
+    assert_eq!(first.split_once(' ').unwrap().1, watched);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: run scripts/test-postgres"]
+async fn copies_of_a_write_that_meet_in_the_database_get_one_answer() {
+    let store = Store::database();
+    let servers = [Server::on(&store, &[]), Server::on(&store, &[])];
+    let [one, other] = servers.each_ref().map(Server::client);
+    let (db, _) = connect(&store).await;
+    let waiting = "SELECT count(*) FROM pg_stat_activity
+                   WHERE datname = current_database() AND wait_event_type = 'Lock' AND query LIKE '%hanoi_change%'";
+    // A refusal leaves the head as it is, so only its receipt can stop the second copy.
+    for (played, accepted) in [("AB", 1), ("BC", 0)] {
+        let id = one.create(disks(3)).await;
+        let write =
+            v1::SubmitMovesRequest { request_id: "r".into(), ..submission(&id, moves(played)) };
+        let send = async |client: &Client| {
+            client.rpc().submit_moves(as_retry(write.clone())).await.unwrap().into_inner()
+        };
+        db.batch_execute("BEGIN; SELECT FROM hanoi_sessions FOR UPDATE").await.unwrap();
+        let release = async {
+            eventually(async || (psql(store.flags()[1], waiting) == "2").then_some(())).await;
+            db.batch_execute("COMMIT").await.unwrap();
+        };
+        let (first, second, ()) = tokio::join!(send(&one), send(&other), release);
+        assert_eq!((first.accepted, second.accepted), (accepted, accepted));
+        assert_eq!(first.refusal, second.refusal);
+        let session = one.get(&id).await.unwrap();
+        assert_eq!((session.revision, session.stats.unwrap().refused), (accepted, 1 - accepted));
+    }
 }
 
 #[tokio::test]

@@ -1,7 +1,8 @@
 //! Keeping sessions in PostgreSQL, which several servers share.
 //!
 //! Each write is one statement, so no lock is held across a round trip, and a server that freezes
-//! holds up no other. No statement is prepared by name, which a pooler would not allow.
+//! holds up no other. No statement is prepared by name, which a pooler would not allow, so
+//! the busiest are functions in the database.
 
 mod backup;
 mod connect;

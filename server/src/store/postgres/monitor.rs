@@ -1,4 +1,4 @@
-//! Knowing whether the database is there, and telling other servers which sessions have changed.
+//! Knowing whether the database is there, and telling other servers which watched sessions have changed.
 //!
 //! A notification is only a hint to look sooner. It is sent outside the write, because it takes a
 //! lock that all writers would share.

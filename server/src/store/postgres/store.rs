@@ -14,7 +14,7 @@ use super::pool::{CONNECTIONS, Pool};
 use super::queries::{Latest, Load};
 use super::rows::{number, numbers};
 use super::url::DatabaseUrl;
-use super::writes::ENDED_KEPT;
+use super::writes::{ENDED_KEPT, Outcome};
 use super::{queries, schema, writes};
 use crate::error::Error;
 use crate::model::{Counts, Request, Revision, Scope, SessionId, Setup};
@@ -33,7 +33,7 @@ pub struct Postgres {
     announcer: Announcer,
     loads: Batcher<Load, Latest>,
     creations: Batcher<(Setup, Option<Request>), Created>,
-    changes: Batcher<Change, Changed>,
+    changes: Batcher<Change, Outcome>,
     counts: Batcher<(LogKey, Counts), ()>,
 }
 
@@ -78,6 +78,13 @@ impl Postgres {
         self.loads.submit((id, known)).await
     }
 
+    /// Has every server announce its changes to this session from now on.
+    pub async fn mark_watched(&self, id: SessionId) -> Result<(), Error> {
+        let sql = "UPDATE hanoi_sessions SET was_watched = true WHERE id = $1 AND NOT was_watched
+                   RETURNING hanoi_commit_unsynced()";
+        self.read(|pool| async move { pool.query(sql, &[number(id.0)]).await.map(drop) }).await
+    }
+
     /// Keeps the logs of those of `keys` that have ended for a while longer.
     pub async fn keep_logs(&self, keys: Vec<LogKey>) -> Result<(), Error> {
         let sql = "UPDATE hanoi_sessions SET kept_until = hanoi_now() + $2 WHERE key = ANY (ARRAY(
@@ -91,7 +98,7 @@ impl Postgres {
     }
 
     /// Keeps [`availability`](Self::availability) true to the facts, and hands `changed` most of
-    /// the sessions that other servers change.
+    /// the watched sessions that other servers change.
     pub async fn monitor<F: Future<Output = ()>>(
         &self,
         changed: impl Fn(Vec<SessionId>) -> F,
@@ -135,8 +142,10 @@ impl Store for Postgres {
 
     async fn change(&self, change: Change) -> Result<Changed, Error> {
         let (id, bytes) = (change.id, change.bytes());
-        let changed = self.changes.submit_sized(change, bytes).await?;
-        self.announcer.announce(id);
+        let Outcome { changed, may_be_watched } = self.changes.submit_sized(change, bytes).await?;
+        if may_be_watched {
+            self.announcer.announce(id);
+        }
         Ok(changed)
     }
 

@@ -58,7 +58,12 @@ pub async fn create(
     Ok(found.iter().map(outcome).collect())
 }
 
-pub async fn change(pool: &Pool, changes: &[Change]) -> Answers<Changed> {
+pub struct Outcome {
+    pub changed: Changed,
+    pub may_be_watched: bool,
+}
+
+pub async fn change(pool: &Pool, changes: &[Change]) -> Answers<Outcome> {
     let mut rows: Vec<&Change> = changes.iter().collect();
     rows.sort_by_key(|change| change.key);
     // A second change to one session is left out, and so is told of a conflict.
@@ -101,10 +106,14 @@ pub async fn change(pool: &Pool, changes: &[Change]) -> Answers<Changed> {
     telemetry::commit(started.elapsed());
     let mut made: HashMap<_, _> =
         found.iter().map(|row| (row.integer("changed_key"), row)).collect();
-    let outcome = |change: &Change| -> Result<Changed, Error> {
+    let outcome = |change: &Change| -> Result<Outcome, Error> {
         Ok(match made.remove(&Some(change.key)) {
-            Some(row) => Changed::Done(Some(columns::counts(row)?)),
-            None => Changed::Conflict,
+            Some(row) => Outcome {
+                changed: Changed::Done(Some(columns::counts(row)?)),
+                may_be_watched: row.number("was_watched")? != 0,
+            },
+            // The server that came first may have died before it announced its write.
+            None => Outcome { changed: Changed::Conflict, may_be_watched: true },
         })
     };
     Ok(changes.iter().map(outcome).collect())

@@ -11,22 +11,13 @@ CREATE TABLE hanoi_state (
 INSERT INTO hanoi_state VALUES (0, 0, 0);
 
 -- A move rewrites its session's row and none of its indexed columns, so pages keep room for that.
+-- Columns of a fixed width come first, where PostgreSQL finds them quickest. `revision`, `position`
+-- and their like are the head: a copy of the latest revision, which a write compares and sets.
 CREATE TABLE hanoi_sessions (
     key             bigint  PRIMARY KEY,
     id              bigint  NOT NULL UNIQUE,
-    rules           text    NOT NULL,
-    allow_reverse   boolean NOT NULL,
-    start           text    NOT NULL,
-    start_last_move bytea   NOT NULL,
-    goal            text    NOT NULL,
-    label           bytea   NOT NULL,
-    owner           bytea   NOT NULL,
-    shared          boolean NOT NULL,
     created_at      bigint  NOT NULL,
-    -- The head: a copy of the latest revision, which a write compares and sets.
     revision        bigint  NOT NULL DEFAULT 0,
-    position        text    NOT NULL DEFAULT '',
-    last_move       bytea   NOT NULL DEFAULT '',
     moves           bigint  NOT NULL DEFAULT 0,
     top             bigint  NOT NULL DEFAULT 0,
     logged          bigint  NOT NULL DEFAULT 0,
@@ -34,10 +25,21 @@ CREATE TABLE hanoi_sessions (
     refused         bigint  NOT NULL DEFAULT 0,
     hints           bigint  NOT NULL DEFAULT 0,
     solutions       bigint  NOT NULL DEFAULT 0,
-    touched_at      bigint  NOT NULL,           -- the last write
-    idle_since      bigint  NOT NULL,           -- no later than that; the search for idle ones moves it on
-    ended           bigint  NOT NULL DEFAULT 0, -- 1 for deleted, 2 for expired
-    kept_until      bigint  NOT NULL DEFAULT 0  -- streams may read an ended session until then
+    touched_at      bigint  NOT NULL,               -- the last write
+    idle_since      bigint  NOT NULL,               -- no later than that; the search for idle ones moves it on
+    ended           bigint  NOT NULL DEFAULT 0,     -- 1 for deleted, 2 for expired
+    kept_until      bigint  NOT NULL DEFAULT 0,     -- streams may read an ended session until then
+    was_watched     boolean NOT NULL DEFAULT false, -- only then are its changes announced
+    shared          boolean NOT NULL,
+    allow_reverse   boolean NOT NULL,
+    owner           bytea   NOT NULL,
+    label           bytea   NOT NULL,
+    rules           text    NOT NULL,
+    start           text    NOT NULL,
+    start_last_move bytea   NOT NULL,
+    goal            text    NOT NULL,
+    position        text    NOT NULL DEFAULT '',
+    last_move       bytea   NOT NULL DEFAULT ''
 ) WITH (fillfactor = 70);
 
 CREATE INDEX hanoi_sessions_by_owner ON hanoi_sessions (owner, key) WHERE ended = 0;

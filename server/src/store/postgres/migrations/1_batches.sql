@@ -24,7 +24,7 @@ END $$;
 CREATE FUNCTION hanoi_change(bigint[], bigint[], bigint[], bigint[], bigint[], bytea[], bytea[], bytea[],
                              bigint[], text[], bytea[], bigint[], bigint[], bigint[], bigint[],
                              bigint[], bigint[], bytea[], bytea[], bigint)
-RETURNS TABLE (changed_key bigint, refused bigint, hints bigint, solutions bigint)
+RETURNS TABLE (changed_key bigint, refused bigint, hints bigint, solutions bigint, was_watched boolean)
 LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off
 AS $$ BEGIN RETURN QUERY
 
@@ -43,7 +43,7 @@ WITH changed AS (
       -- A receipt that is committed after this looks makes the insert below fail, and so undoes it all.
       AND (SELECT true FROM hanoi_receipts r
            WHERE (r.request_id, r.author, r.target) = (g.request_id, request_author, g.id)) IS NULL
-    RETURNING g.*, s.refused, s.hints, s.solutions
+    RETURNING g.*, s.refused, s.hints, s.solutions, s.was_watched
 ), receipted AS (
     INSERT INTO hanoi_receipts (request_id, author, target, fingerprint, session, revision, refused, written_at)
     SELECT request_id, request_author, id, fingerprint, id, revision,
@@ -58,6 +58,6 @@ WITH changed AS (
     UPDATE hanoi_state SET sessions = sessions - gone
     FROM (SELECT count(*) AS gone FROM changed WHERE ended <> 0) AS total WHERE gone > 0
 )
-SELECT c.key, c.refused, c.hints, c.solutions FROM changed c;
+SELECT c.key, c.refused, c.hints, c.solutions, c.was_watched FROM changed c;
 
 END $$;
