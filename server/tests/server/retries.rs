@@ -11,7 +11,7 @@ fn named(request_id: &str, request: v1::SubmitMovesRequest) -> v1::SubmitMovesRe
     v1::SubmitMovesRequest { request_id: request_id.into(), ..request }
 }
 
-fn as_retry<T>(message: T) -> Request<T> {
+pub fn as_retry<T>(message: T) -> Request<T> {
     let mut request = Request::new(message);
     request.metadata_mut().insert(RETRY_HEADER, 1.into());
     request
@@ -106,8 +106,8 @@ async fn a_damaged_row_fails_only_the_calls_that_need_it() {
     let client = server.client();
     let (damaged, sound) = (client.create(disks(3)).await, client.create(disks(3)).await);
     client.play(&damaged, "AC AB").await.unwrap();
-    store
-        .tamper("UPDATE revisions SET position = 'x'", "UPDATE hanoi_revisions SET position = 'x'");
+    let set = "SET position = 'x'";
+    store.tamper(&update_revisions(set), &format!("UPDATE hanoi_revisions {set}"));
 
     let (undo, play) = tokio::join!(client.undo(&damaged, 1), client.play(&sound, "AC"));
     assert_fails(undo, Code::Internal, R::StorageFailed);

@@ -78,10 +78,9 @@ async fn the_log_of_a_deleted_session_is_removed_even_across_a_crash() {
 
     let db = Connection::open(dir.path().join("hanoi.db")).unwrap();
     let rows = || {
-        db.query_row("SELECT count(*) + (SELECT count(*) FROM trash) FROM revisions", [], |row| {
-            row.get::<_, u32>(0)
-        })
-        .unwrap()
+        let sql = "SELECT count(*) + (SELECT count(*) FROM trash) + (SELECT count(*) FROM recent_revisions)
+                   FROM revisions";
+        db.query_row(sql, [], |row| row.get::<_, u32>(0)).unwrap()
     };
     assert_eq!(rows(), 102);
     let server = Server::on_disk(dir.path(), &[]);

@@ -29,7 +29,7 @@ impl BackupWriter {
         let db = open(copy.path())?;
         // The file is synced once, when it is whole.
         let start =
-            "PRAGMA page_size = 1024; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN";
+            "PRAGMA page_size = 2048; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN";
         db.execute_batch(start).and_then(|()| file::migrate(&db, 0)).map_err(unwritable(target))?;
         Ok(Self { db, copy, target: target.to_owned(), sessions: 0 })
     }
@@ -60,7 +60,9 @@ impl BackupWriter {
     /// Says how many sessions the file holds.
     pub fn finish(self) -> Result<u64, BackupError> {
         let Self { db, copy, target, sessions } = self;
-        db.execute_batch("COMMIT").map_err(unwritable(&target))?;
+        inserts::merge_recent_revisions(&db)
+            .and_then(|()| db.execute_batch("COMMIT"))
+            .map_err(unwritable(&target))?;
         drop(db);
         put_in_place(copy, &target, folder_of(&target)).map(|()| sessions)
     }

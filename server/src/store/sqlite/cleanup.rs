@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, Result, params};
 
-use super::file;
 use super::writer::WriteConnection;
+use super::{file, inserts};
 use crate::clock::ago;
 use crate::model::{Counts, Millis, SessionId};
 use crate::store::interface::{IDLE_BATCH, Idle, LogKey, RECEIPTS_KEPT};
@@ -20,10 +20,12 @@ const LONGEST_LOG: u64 = 128 << 20;
 const WAIT_FOR_READS: Duration = Duration::from_millis(20);
 
 impl WriteConnection {
-    /// Stores `counts`, forgets old receipts and deleted logs, and says whether more is waiting.
+    /// Merges recent revisions, stores `counts`, and forgets old receipts and deleted logs. Says
+    /// whether more is waiting.
     pub fn clean_up(&mut self, counts: &HashMap<LogKey, Counts>) -> Result<bool> {
         let Self { db, trash, .. } = self;
         let transaction = db.unchecked_transaction()?;
+        inserts::merge_recent_revisions(db)?;
         for (key, Counts { refused, hints, solutions }) in counts {
             let sql = "UPDATE sessions SET refused = refused + ?, hints = hints + ?, solutions = solutions + ?
                        WHERE key = ?";
@@ -73,6 +75,7 @@ impl WriteConnection {
         done.inspect_err(|error| tracing::debug!(%error, "could not checkpoint")).unwrap_or(false)
     }
 
+    /// It overlooks recent revisions, so it may name a session at a revision that it has left.
     pub fn idle(&self, ttl: Duration) -> Result<Idle> {
         let sql = "
             UPDATE sessions SET idle_since = coalesce(

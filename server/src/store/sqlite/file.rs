@@ -8,6 +8,8 @@ use std::time::Duration;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
+use super::inserts::merge_recent_revisions;
+
 pub(super) const FILE_NAME: &str = "hanoi.db";
 pub(super) const LOG_NAME: &str = "hanoi.db-wal";
 pub(super) const INDEX_NAME: &str = "hanoi.db-shm";
@@ -170,15 +172,15 @@ fn prepare(
     version: usize,
     load: impl FnOnce(&Connection) -> rusqlite::Result<()>,
 ) -> rusqlite::Result<()> {
-    // `fullfsync` is what makes a sync reach the disk on macOS. A move rewrites a page of the log
-    // however small it is, so small pages mean less to sync; their size is set only in a new file.
+    // `fullfsync` is what makes a sync reach the disk on macOS. A commit writes whole pages,
+    // however little it changes, so small pages mean less to sync; their size is set only in a new file.
     // The cache is small because each commit walks all of it, and reads are served from memory.
     db.execute_batch(
-        "PRAGMA page_size = 1024;
+        "PRAGMA page_size = 2048;
          PRAGMA journal_mode = WAL;
          PRAGMA synchronous = FULL;
          PRAGMA fullfsync = ON;
-         PRAGMA wal_autocheckpoint = 32768;
+         PRAGMA wal_autocheckpoint = 16384;
          PRAGMA journal_size_limit = 67108864;
          PRAGMA cache_size = -2048;",
     )?;
@@ -189,12 +191,12 @@ fn prepare(
     transaction.commit()
 }
 
-/// Takes a file from format `version` to the latest.
+/// Takes a file from format `version` to the latest, with all of its log in `revisions`.
 pub(super) fn migrate(db: &Connection, version: usize) -> rusqlite::Result<()> {
     for (reached, migration) in (1..).zip(MIGRATIONS).skip(version) {
         db.execute_batch(migration)?;
         db.pragma_update(None, "application_id", APPLICATION_ID)?;
         db.pragma_update(None, "user_version", reached)?;
     }
-    Ok(())
+    merge_recent_revisions(db)
 }

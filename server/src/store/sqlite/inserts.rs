@@ -1,4 +1,4 @@
-//! The statements that add one row.
+//! The statements that add rows.
 
 use rusqlite::{Connection, Result, params};
 
@@ -40,24 +40,28 @@ pub fn session(
     ])
 }
 
+/// Until [`merge_recent_revisions`], it may be in either table of revisions.
 pub fn revision(db: &Connection, key: LogKey, revision: &Revision) -> Result<()> {
     let Revision { head, played, undone, beneath, by } = revision;
-    let (inline, listed) = match played.len() <= INLINE_MOVES {
-        true => (played.as_bytes(), 0),
+    let (sql, inline, listed) = match played.len() <= INLINE_MOVES {
+        true => (
+            "INSERT INTO recent_revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            played.as_bytes(),
+            0,
+        ),
         false => {
             db.prepare_cached(
                 "INSERT INTO move_lists (session, revision, played) VALUES (?, ?, ?)",
             )?
             .execute(params![key, head.revision, played.as_bytes()])?;
-            (&[][..], played.len())
+            (
+                "INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                &[][..],
+                played.len(),
+            )
         }
     };
-    db.prepare_cached(
-        "INSERT INTO revisions (session, revision, position, last_move, moves, top, logged, written_at,
-                                beneath, undone, author, played, listed)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-    )?
-    .execute(params![
+    db.prepare_cached(sql)?.execute(params![
         key,
         head.revision,
         head.state.position.to_string(),
@@ -72,6 +76,17 @@ pub fn revision(db: &Connection, key: LogKey, revision: &Revision) -> Result<()>
         inline,
         listed,
     ])?;
+    Ok(())
+}
+
+/// Leaves every revision in `revisions`. The caller holds a transaction, and undoes it on an error.
+pub fn merge_recent_revisions(db: &Connection) -> Result<()> {
+    // `OR FAIL` spares SQLite a copy of each page, which it would keep to undo this statement alone.
+    let sql =
+        "INSERT OR FAIL INTO revisions SELECT * FROM recent_revisions ORDER BY session, revision";
+    if db.prepare_cached(sql)?.execute([])? > 0 {
+        db.prepare_cached("DELETE FROM recent_revisions")?.execute([])?;
+    }
     Ok(())
 }
 

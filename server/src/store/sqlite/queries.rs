@@ -51,7 +51,7 @@ pub fn each_row<E: From<rusqlite::Error>>(
     Ok(())
 }
 
-/// Reads each session with its last revision, and none of the rest of its log.
+/// Reads each session with its last revision alone. Recent revisions must have been merged.
 pub fn each_session<E: From<rusqlite::Error>>(
     db: &Connection,
     mut take: impl FnMut(StoredSession) -> Result<(), E>,
@@ -105,7 +105,11 @@ pub const REVISIONS: &str = "
 pub fn read_log(db: &Connection, key: LogKey, first: u64, last: u64) -> Result<Vec<Revision>> {
     let order = if first <= last { "ASC" } else { "DESC" };
     let sql = format!(
-        "{REVISIONS} WHERE session = ? AND revision BETWEEN ? AND ? ORDER BY revision {order}"
+        "{REVISIONS} WHERE session = ?1 AND revision BETWEEN ?2 AND ?3
+         UNION ALL
+         SELECT session, revision, position, last_move, moves, top, logged, written_at, beneath, undone, author, played
+         FROM recent_revisions WHERE session = ?1 AND revision BETWEEN ?2 AND ?3
+         ORDER BY revision {order}"
     );
     let (mut found, mut moves) = (Vec::new(), 0);
     each_row(db, &sql, params![key, first.min(last), first.max(last)], |row| -> Result<bool> {
@@ -118,10 +122,12 @@ pub fn read_log(db: &Connection, key: LogKey, first: u64, last: u64) -> Result<V
 }
 
 pub fn last_play_below(db: &Connection, key: LogKey, top: u64, moves: u64) -> Result<u64> {
-    let sql = "SELECT revision FROM revisions
-               WHERE session = ? AND revision <= ? AND undone = 0 AND moves - listed - length(played) / 2 < ?
-               ORDER BY revision DESC LIMIT 1";
-    db.prepare_cached(sql)?.query_row(params![key, top, moves], |row| row.get("revision"))
+    let plays = "session = ?1 AND revision <= ?2 AND undone = 0 AND moves - listed - length(played) / 2 < ?3";
+    let sql = format!(
+        "SELECT revision FROM revisions WHERE {plays} UNION ALL SELECT revision FROM recent_revisions WHERE {plays}
+         ORDER BY revision DESC LIMIT 1"
+    );
+    db.prepare_cached(&sql)?.query_row(params![key, top, moves], |row| row.get("revision"))
 }
 
 pub fn receipt(db: &Connection, request: &Request) -> Result<Option<Receipt>> {
@@ -134,4 +140,42 @@ pub fn receipt(db: &Connection, request: &Request) -> Result<Option<Receipt>> {
         Ok(false)
     })?;
     Ok(found)
+}
+
+#[cfg(test)]
+mod tests {
+    use hanoi_puzzle::Spec;
+
+    use super::*;
+    use crate::model::{Head, MoveBytes, Standing};
+    use crate::store::sqlite::{file, inserts};
+
+    #[test]
+    fn a_log_reads_the_same_wherever_its_revisions_are() {
+        let db = file::open(None, |_| Ok(())).unwrap();
+        let mut head = Head::first(&Spec::default().resolve().unwrap(), 0);
+        let mut log = Vec::new();
+        for (number, moves) in (1..).zip([1, 2, 40, 1, 40, 3]) {
+            let played = MoveBytes::from_bytes(&[1, 0x12].repeat(moves)).unwrap();
+            let standing = Standing { top: number, moves: head.standing.moves + moves as u64 };
+            head = Head { revision: number, standing, logged: standing.moves, ..head };
+            let revision = Revision { head, played, undone: 0, beneath: number - 1, by: None };
+            for key in [1, 2] {
+                inserts::revision(&db, key, &revision).unwrap();
+            }
+            log.push(revision);
+            if number == 1 {
+                inserts::merge_recent_revisions(&db).unwrap();
+            }
+        }
+        for recent in [6, 0] {
+            let count = db.query_row("SELECT count(*) FROM recent_revisions", [], |row| row.get(0));
+            assert_eq!(count, Ok(recent));
+            assert_eq!(read_log(&db, 1, 1, 6).unwrap(), log);
+            assert!(read_log(&db, 1, 5, 2).unwrap().iter().eq(log[1..5].iter().rev()));
+            let players = [1, 3, 4, 44, 84, 87].map(|moves| last_play_below(&db, 1, 6, moves));
+            assert_eq!(players.map(Result::unwrap), [1, 2, 3, 4, 5, 6]);
+            inserts::merge_recent_revisions(&db).unwrap();
+        }
+    }
 }

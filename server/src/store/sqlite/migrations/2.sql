@@ -12,6 +12,24 @@ ALTER TABLE revisions ADD COLUMN listed INTEGER NOT NULL DEFAULT 0; -- its moves
 INSERT INTO move_lists SELECT session, revision, played FROM revisions WHERE length(played) > 64;
 UPDATE revisions SET listed = length(played) / 2, played = x'' WHERE length(played) > 64;
 
+-- A new row of `revisions` rewrites a page of its own, and rows here share theirs. So a short
+-- revision comes here first, and moves there within a second, along with its session's others.
+CREATE TABLE recent_revisions (
+    session    INTEGER NOT NULL,
+    revision   INTEGER NOT NULL,
+    position   TEXT    NOT NULL,
+    last_move  BLOB    NOT NULL,
+    moves      INTEGER NOT NULL,
+    top        INTEGER NOT NULL,
+    logged     INTEGER NOT NULL,
+    written_at INTEGER NOT NULL,
+    beneath    INTEGER NOT NULL,
+    undone     INTEGER NOT NULL,
+    author     TEXT    NOT NULL,
+    played     BLOB    NOT NULL,
+    listed     INTEGER NOT NULL
+) STRICT;
+
 -- What happened and made no revision.
 ALTER TABLE sessions ADD COLUMN refused   INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE sessions ADD COLUMN hints     INTEGER NOT NULL DEFAULT 0;
