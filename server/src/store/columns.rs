@@ -81,12 +81,15 @@ pub fn session(row: &impl Columns) -> Result<StoredSession> {
         created_at: row.number("created_at")?,
     };
     let head = if row.number("revision")? == 0 { setup.first_head() } else { head(row)? };
-    let (position, puzzle) = (&head.state.position, &setup.puzzle);
-    if (position.pegs(), position.disks()) != (puzzle.pegs(), puzzle.disks()) {
-        return Err(BadColumn("position"));
-    }
+    check_head(&setup, &head)?;
     let state = State { head, counts: counts(row)?, end: None };
     Ok(StoredSession { key: row.key("key")?, setup, state })
+}
+
+pub fn check_head(setup: &Setup, head: &Head) -> Result<()> {
+    let (position, puzzle) = (&head.state.position, &setup.puzzle);
+    let fits = (position.pegs(), position.disks()) == (puzzle.pegs(), puzzle.disks());
+    if fits { Ok(()) } else { Err(BadColumn("position")) }
 }
 
 pub fn counts(row: &impl Columns) -> Result<Counts> {
@@ -97,7 +100,7 @@ pub fn counts(row: &impl Columns) -> Result<Counts> {
     })
 }
 
-fn head(row: &impl Columns) -> Result<Head> {
+pub fn head(row: &impl Columns) -> Result<Head> {
     let (position, last_move) = (row.position("position")?, row.moves("last_move")?.get(0));
     Ok(Head {
         revision: row.number("revision")?,

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use hanoi_proto::v1::ErrorReason as R;
 use rusqlite::Connection;
+use rusqlite::config::DbConfig;
 use rustix::process::Signal;
 
 use crate::harness::*;
@@ -137,4 +138,29 @@ async fn in_memory_sessions_can_be_played_undone_and_read() {
     client.submit(submission(&id, circling(0, 100))).await.unwrap();
     client.undo(&id, 1).await.unwrap();
     assert_eq!(client.history(&id).await, circling(0, 99));
+}
+
+#[tokio::test]
+async fn a_server_starts_and_reads_its_latest_moves_though_it_can_write_nothing() {
+    let dir = tempfile::tempdir().unwrap();
+    let server = Server::on_disk(dir.path(), &[]);
+    let id = server.client().create(disks(2)).await;
+    for first in 0..40 {
+        server.client().submit(submission(&id, circling(first, 1))).await.unwrap();
+    }
+    server.stop(Signal::KILL);
+    let db = Connection::open(dir.path().join("hanoi.db")).unwrap();
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).unwrap();
+    let nothing_merged_and_a_long_log = "
+        INSERT INTO recent_revisions SELECT * FROM revisions; DELETE FROM revisions;
+        INSERT INTO move_lists VALUES (99, 1, randomblob(300000))";
+    db.execute_batch(nothing_merged_and_a_long_log).unwrap();
+    drop(db);
+
+    // The limit leaves room for the index of the log, and is short of the log's end.
+    assert!(dir.path().join("hanoi.db-wal").metadata().unwrap().len() > 128 << 10);
+    let script = r#"trap '' XFSZ; ulimit -f 128; exec "$0" --data-dir "$1""#;
+    let server = Server::spawn(command("/bin/sh").args(["-c", script, BINARY]).arg(dir.path()));
+    assert_eq!(server.client().get(&id).await.unwrap().revision, 40);
+    assert_eq!(server.client().history(&id).await, circling(0, 40));
 }

@@ -20,9 +20,16 @@ const LONGEST_LOG: u64 = 128 << 20;
 const WAIT_FOR_READS: Duration = Duration::from_millis(20);
 
 impl WriteConnection {
-    /// Merges recent revisions, stores `counts`, and forgets old receipts and deleted logs. Says
-    /// whether more is waiting.
+    /// Says whether more is waiting.
     pub fn clean_up(&mut self, counts: &HashMap<LogKey, Counts>) -> Result<bool> {
+        let is_behind = self.tidy_tables(counts);
+        // If that failed for lack of room, this may make some.
+        self.checkpoint_if_due();
+        is_behind
+    }
+
+    /// Merges recent revisions, stores `counts`, and forgets old receipts and deleted logs.
+    fn tidy_tables(&mut self, counts: &HashMap<LogKey, Counts>) -> Result<bool> {
         let Self { db, trash, .. } = self;
         let transaction = db.unchecked_transaction()?;
         inserts::merge_recent_revisions(db)?;
@@ -53,7 +60,6 @@ impl WriteConnection {
             }
         }
         transaction.commit()?;
-        self.checkpoint_if_due();
         Ok(is_behind)
     }
 

@@ -8,8 +8,6 @@ use std::time::Duration;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
-use super::inserts::merge_recent_revisions;
-
 pub(super) const FILE_NAME: &str = "hanoi.db";
 pub(super) const LOG_NAME: &str = "hanoi.db-wal";
 pub(super) const INDEX_NAME: &str = "hanoi.db-shm";
@@ -191,12 +189,12 @@ fn prepare(
     transaction.commit()
 }
 
-/// Takes a file from format `version` to the latest, with all of its log in `revisions`.
+/// Takes a file from format `version` to the latest.
 pub(super) fn migrate(db: &Connection, version: usize) -> rusqlite::Result<()> {
     for (reached, migration) in (1..).zip(MIGRATIONS).skip(version) {
         db.execute_batch(migration)?;
         db.pragma_update(None, "application_id", APPLICATION_ID)?;
         db.pragma_update(None, "user_version", reached)?;
     }
-    merge_recent_revisions(db)
+    Ok(())
 }

@@ -1,5 +1,7 @@
 //! The queries that only read. `migrations/` describes the tables.
 
+use std::collections::HashMap;
+
 use rusqlite::types::{Type, ValueRef};
 use rusqlite::{Connection, Params, Result, Row, params};
 
@@ -51,20 +53,34 @@ pub fn each_row<E: From<rusqlite::Error>>(
     Ok(())
 }
 
-/// Reads each session with its last revision alone. Recent revisions must have been merged.
+/// Reads each session with its last revision alone. It writes nothing, so it works on a full disk.
 pub fn each_session<E: From<rusqlite::Error>>(
     db: &Connection,
     mut take: impl FnMut(StoredSession) -> Result<(), E>,
 ) -> Result<(), E> {
+    let mut recent_heads = HashMap::new();
+    let sql = "SELECT *, max(revision) FROM recent_revisions WHERE session IN (SELECT key FROM sessions) GROUP BY session";
+    each_row(db, sql, [], |row| -> Result<bool> {
+        recent_heads.insert(row.key("session")?, columns::head(row)?);
+        Ok(true)
+    })?;
+    let read = |row: &NamedRow<'_>| -> Result<StoredSession> {
+        let mut session = columns::session(row)?;
+        if let Some(head) = recent_heads.get(&session.key)
+            && head.revision > session.state.head.revision
+        {
+            columns::check_head(&session.setup, head)?;
+            session.state.head = *head;
+        }
+        Ok(session)
+    };
     let sql = "
         SELECT key, id, rules, allow_reverse, start, s.last_move AS start_last_move, goal, label,
                owner, shared, created_at, refused, hints, solutions, coalesce(revision, 0) AS revision,
                position, r.last_move AS last_move, moves, top, logged, written_at
         FROM sessions s LEFT JOIN revisions r
         ON session = key AND revision = (SELECT max(revision) FROM revisions WHERE session = key)";
-    each_row(db, sql, [], |row| {
-        take(columns::session(row).map_err(rusqlite::Error::from)?).map(|()| true)
-    })
+    each_row(db, sql, [], |row| take(read(row)?).map(|()| true))
 }
 
 /// Each form reads only ranges of an index, so a page costs the same however many sessions exist.
