@@ -60,9 +60,7 @@ impl BackupWriter {
     /// Says how many sessions the file holds.
     pub fn finish(self) -> Result<u64, BackupError> {
         let Self { db, copy, target, sessions } = self;
-        inserts::merge_recent_revisions(&db)
-            .and_then(|()| db.execute_batch("COMMIT"))
-            .map_err(unwritable(&target))?;
+        db.execute_batch("COMMIT").map_err(unwritable(&target))?;
         drop(db);
         put_in_place(copy, &target, folder_of(&target)).map(|()| sessions)
     }

@@ -41,24 +41,34 @@ pub fn session(
 }
 
 /// Until [`merge_recent_revisions`], it may be in either table of revisions.
-pub fn revision(db: &Connection, key: LogKey, revision: &Revision) -> Result<()> {
+pub fn recent_revision(db: &Connection, key: LogKey, new: &Revision) -> Result<()> {
+    let sql = "INSERT INTO recent_revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    if new.played.len() <= INLINE_MOVES {
+        revision_by(db, sql, key, new)
+    } else {
+        revision(db, key, new)
+    }
+}
+
+pub fn revision(db: &Connection, key: LogKey, new: &Revision) -> Result<()> {
+    revision_by(
+        db,
+        "INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        key,
+        new,
+    )
+}
+
+fn revision_by(db: &Connection, sql: &str, key: LogKey, revision: &Revision) -> Result<()> {
     let Revision { head, played, undone, beneath, by } = revision;
-    let (sql, inline, listed) = match played.len() <= INLINE_MOVES {
-        true => (
-            "INSERT INTO recent_revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            played.as_bytes(),
-            0,
-        ),
+    let (inline, listed) = match played.len() <= INLINE_MOVES {
+        true => (played.as_bytes(), 0),
         false => {
             db.prepare_cached(
                 "INSERT INTO move_lists (session, revision, played) VALUES (?, ?, ?)",
             )?
             .execute(params![key, head.revision, played.as_bytes()])?;
-            (
-                "INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                &[][..],
-                played.len(),
-            )
+            (&[][..], played.len())
         }
     };
     db.prepare_cached(sql)?.execute(params![

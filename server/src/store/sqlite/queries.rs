@@ -177,7 +177,7 @@ mod tests {
             head = Head { revision: number, standing, logged: standing.moves, ..head };
             let revision = Revision { head, played, undone: 0, beneath: number - 1, by: None };
             for key in [1, 2] {
-                inserts::revision(&db, key, &revision).unwrap();
+                inserts::recent_revision(&db, key, &revision).unwrap();
             }
             log.push(revision);
             if number == 1 {
