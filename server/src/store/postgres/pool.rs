@@ -19,6 +19,8 @@ use crate::error::Error;
 pub const CONNECTIONS: usize = 10;
 /// For a connection that has gone dead while the database still answers others.
 const STATEMENT_TIMEOUT: Duration = Duration::from_secs(15);
+/// A statement that meets a key that was committed after it began does nothing. Run again, it sees that key.
+const TRIES: usize = 16;
 
 #[derive(Clone)]
 pub struct Pool {
@@ -80,13 +82,13 @@ impl Pool {
                 Error::DatabaseUnavailable
             })?;
             let client = &held.insert(connection).client;
-            Ok(match client.query_typed(sql, &parameters).await {
-                // It met a row that was committed after it began. It did nothing, and now sees that row.
-                Err(error) if error.code() == Some(&SqlState::UNIQUE_VIOLATION) => {
-                    client.query_typed(sql, &parameters).await
+            for _ in 1..TRIES {
+                match client.query_typed(sql, &parameters).await {
+                    Err(error) if error.code() == Some(&SqlState::UNIQUE_VIOLATION) => {}
+                    rows => return Ok(rows?),
                 }
-                rows => rows,
-            }?)
+            }
+            Ok(client.query_typed(sql, &parameters).await?)
         };
         let rows = tokio::select! {
             biased;
