@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use deadpool::managed::{self, Metrics, Object, QueueMode, RecycleError, RecycleResult};
+use deadpool::managed::{self, Metrics, Object, RecycleError, RecycleResult};
 use tokio::sync::watch;
 use tokio::time::timeout;
 use tokio_postgres::Row;
@@ -61,11 +61,9 @@ impl managed::Manager for Manager {
 impl Pool {
     pub fn new(connector: Connector) -> Result<Self, DatabaseError> {
         let connector = Arc::new(connector);
-        // The connection that was used last has its plans and its caches ready.
-        let connections = managed::Pool::builder(Manager(Arc::clone(&connector)))
-            .max_size(CONNECTIONS)
-            .queue_mode(QueueMode::Lifo)
-            .build();
+        // They are used in turn, so that none is idle for long enough to be dropped on the way.
+        let connections =
+            managed::Pool::builder(Manager(Arc::clone(&connector))).max_size(CONNECTIONS).build();
         let connections = connections.map_err(|error| DatabaseError::Failed(error.to_string()))?;
         Ok(Self { connections, connector, is_available: watch::Sender::new(true) })
     }
