@@ -22,6 +22,8 @@ pub const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
 const GREETING_BYTES: usize = 24;
 /// A write of this much is worth its system call.
 const FULL_WRITE_BYTES: usize = 16 << 10;
+/// These never give way, since TLS tries only once to say why a handshake has failed.
+const FIRST_WRITES: u8 = 8;
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(100);
 
 /// Whether a connection is within the limit. tonic attaches this to each of its requests.
@@ -36,6 +38,7 @@ pub struct Connection {
     admission: Admission,
     greeting_left: usize,
     closes_at: Option<Pin<Box<Sleep>>>,
+    writes: u8,
     has_given_way: bool,
     _place: OwnedSemaphorePermit,
 }
@@ -65,7 +68,7 @@ pub fn connections(
             // tonic leaves this to whoever brings the listener. Without it calls stall for 40 ms.
             if socket.set_nodelay(true).is_ok() {
                 let closes_at = Some(Box::pin(sleep(greeting_time)));
-                yield Ok(Connection { socket, admission, greeting_left: GREETING_BYTES, closes_at, has_given_way: false, _place: place });
+                yield Ok(Connection { socket, admission, greeting_left: GREETING_BYTES, closes_at, writes: 0, has_given_way: false, _place: place });
             }
         }
     }
@@ -115,13 +118,13 @@ impl AsyncWrite for Connection {
         bufs: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
         let is_small = bufs.iter().map(|buf| buf.len()).sum::<usize>() < FULL_WRITE_BYTES;
-        if is_small && !self.has_given_way {
+        if is_small && self.writes >= FIRST_WRITES && !self.has_given_way {
             self.has_given_way = true;
             cx.waker().wake_by_ref();
             return Poll::Pending;
         }
         let written = ready!(Pin::new(&mut self.socket).poll_write_vectored(cx, bufs));
-        self.has_given_way = false;
+        (self.writes, self.has_given_way) = (self.writes.saturating_add(1), false);
         Poll::Ready(written)
     }
 
