@@ -42,12 +42,9 @@ impl Answer {
 /// A write is not cancelled with its call, which could leave memory and store apart.
 impl Sessions {
     pub async fn create(self: &Arc<Self>, creation: Box<Creation>) -> Result<Answer, Error> {
-        let (sessions, under_way) = (Arc::clone(self), self.writes.token());
-        uncancellable(Box::pin(async move {
-            let _under_way = under_way;
-            sessions.make_session(&creation).await
-        }))
-        .await
+        let sessions = Arc::clone(self);
+        let work = async move { sessions.make_session(&creation).await };
+        uncancellable(Box::pin(self.writes.track_future(work))).await
     }
 
     pub async fn write(self: &Arc<Self>, write: Write) -> Result<Answer, Error> {
@@ -59,14 +56,11 @@ impl Sessions {
         write: Write,
         end: End,
     ) -> Result<Answer, Error> {
-        let (sessions, under_way, write) = (Arc::clone(self), self.writes.token(), Arc::new(write));
+        let (sessions, write) = (Arc::clone(self), Arc::new(write));
         let caller_left = CancellationToken::new();
         let _caller = caller_left.clone().drop_guard();
-        uncancellable(Box::pin(async move {
-            let _under_way = under_way;
-            sessions.change_session(write, end, &caller_left).await
-        }))
-        .await
+        let work = async move { sessions.change_session(write, end, &caller_left).await };
+        uncancellable(Box::pin(self.writes.track_future(work))).await
     }
 
     async fn make_session(&self, creation: &Creation) -> Result<Answer, Error> {
