@@ -89,7 +89,7 @@ fn revision_by(db: &Connection, sql: &str, key: LogKey, revision: &Revision) -> 
     Ok(())
 }
 
-/// Leaves every revision in `revisions`. The caller holds a transaction, and undoes it on an error.
+/// Leaves every revision in `revisions`. On an error, the caller undoes its transaction or drops the file.
 pub fn merge_recent_revisions(db: &Connection) -> Result<()> {
     // `OR FAIL` spares SQLite a copy of each page, which it would keep to undo this statement alone.
     let sql =
