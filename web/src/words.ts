@@ -2,6 +2,7 @@
 
 import { isWorthARetry, messageOf, reasonOf } from "./connection/errors";
 import {
+  Certainty,
   ErrorReason,
   type Move,
   type Puzzle,
@@ -35,6 +36,15 @@ export function counted(count: string | number | bigint, noun: string): string {
 
 export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
+}
+
+export function failure(error: unknown): string {
+  return sentence(messageOf(error));
+}
+
+export function distance(count: string | undefined, certainty: Certainty): string {
+  if (count === undefined) return certainty === Certainty.EXACT ? "no way" : "not known";
+  return number(count) + (certainty === Certainty.PRESUMED ? "*" : "");
 }
 
 export function peg(index: number): string {
@@ -79,7 +89,7 @@ export function failedWrite(error: unknown): string {
   if (reasonOf(error) === ErrorReason.SESSION_NOT_FOUND) return DELETED;
   return isWorthARetry(error)
     ? "The server was away too long. Look at the board to see whether your move was played."
-    : sentence(messageOf(error));
+    : failure(error);
 }
 
 export function ownWrite(session: Session, write: { count?: number; undone?: string }): string {

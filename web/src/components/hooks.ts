@@ -1,6 +1,7 @@
-import { useEffect, useLayoutEffect, useReducer, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
 
 import type { Store } from "../state/store";
+import * as words from "../words";
 
 /** Draws the component again whenever `store` changes. */
 export function useStore(store: Store): void {
@@ -18,6 +19,33 @@ export function useLoaded<T>(load: () => Promise<T>): { value?: T; error?: unkno
     );
   }, []);
   return outcome;
+}
+
+export interface Action {
+  isBusy: boolean;
+  /** Why the last run failed, or "". */
+  trouble: string;
+  /** Does nothing while an earlier run is under way, so a double tap counts once. */
+  run: (work: () => Promise<unknown>) => void;
+}
+
+export function useAction(): Action {
+  const [shown, show] = useState({ isBusy: false, trouble: "" });
+  const isRunning = useRef(false);
+  const run = (work: () => Promise<unknown>): void => {
+    if (isRunning.current) return;
+    isRunning.current = true;
+    show({ isBusy: true, trouble: "" });
+    const finish = (trouble: string): void => {
+      isRunning.current = false;
+      show({ isBusy: false, trouble });
+    };
+    work().then(
+      () => finish(""),
+      (error: unknown) => finish(words.failure(error)),
+    );
+  };
+  return { ...shown, run };
 }
 
 /** A switch that this browser remembers. It starts off. */

@@ -8,11 +8,10 @@ export function token(): string | null {
 }
 
 /** Keeps the secret of a link that ends in `#token=SECRET`, and takes it out of the address bar. */
-export function takeTokenFromAddress(): boolean {
-  if (!location.hash.startsWith(PREFIX)) return false;
+export function takeTokenFromAddress(): void {
+  if (!location.hash.startsWith(PREFIX)) return;
   localStorage.setItem(KEY, secretIn(location.hash));
   history.replaceState(null, "", location.pathname + location.search);
-  return true;
 }
 
 /** `text` is a secret, or a whole link with one. */

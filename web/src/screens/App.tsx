@@ -3,7 +3,6 @@ import type { JSX } from "preact";
 import { useLoaded, useStore } from "../components/hooks";
 import { Message } from "../components/Message";
 import { api } from "../connection/api";
-import { messageOf } from "../connection/errors";
 import { untilAnswered } from "../connection/retry";
 import { status } from "../connection/status";
 import { signOut, token } from "../connection/token";
@@ -57,7 +56,7 @@ export function App(): JSX.Element {
 }
 
 function Screen({ caller, error }: { caller?: string; error: unknown }): JSX.Element | null {
-  if (error) return <Message title="No answer">{words.sentence(messageOf(error))}</Message>;
+  if (error) return <Message title="No answer">{words.failure(error)}</Message>;
   if (caller === undefined) return null;
   const sessionId = /^\/s\/([^/]+)\/?$/.exec(location.pathname)?.[1];
   if (sessionId !== undefined) return <GameScreen {...{ sessionId, caller }} />;

@@ -1,7 +1,7 @@
 /** One session as a player sees it: what the server has said, and what the player is doing. */
 
 import { api } from "../connection/api";
-import { messageOf, reasonOf } from "../connection/errors";
+import { reasonOf } from "../connection/errors";
 import { untilAnswered } from "../connection/retry";
 import { watch } from "../connection/watch";
 import {
@@ -135,7 +135,7 @@ export class Game extends Store {
       this.hint = move;
       this.#tell(`Hint: move ${words.move(move)}.`);
     } catch (error) {
-      this.#warn(words.sentence(messageOf(error)));
+      this.#warn(words.failure(error));
     }
   }
 
@@ -145,7 +145,7 @@ export class Game extends Store {
     this.picked = undefined;
     const play = (moves: Move[]): Promise<boolean> => this.#writes.add({ moves }, this.session);
     this.solver.run(this.session.id, play).catch((error: unknown) => {
-      this.#warn(words.sentence(messageOf(error)));
+      this.#warn(words.failure(error));
     });
   }
 
@@ -165,9 +165,7 @@ export class Game extends Store {
       // After a restore from a backup, the server may be behind this page.
       if (reasonOf(error) === ErrorReason.FUTURE_REVISION) return location.reload();
       const isGone = reasonOf(error) === ErrorReason.SESSION_NOT_FOUND;
-      this.#end(
-        isGone ? words.DELETED : `${words.sentence(messageOf(error))} Reload to try again.`,
-      );
+      this.#end(isGone ? words.DELETED : `${words.failure(error)} Reload to try again.`);
     }
   }
 

@@ -3,7 +3,6 @@ import { useRef, useState } from "preact/hooks";
 
 import { useTitle } from "../../components/hooks";
 import { api } from "../../connection/api";
-import { messageOf } from "../../connection/errors";
 import { untilAnswered } from "../../connection/retry";
 import type { CheckTextResponse } from "../../generated/hanoi/v1/hanoi_pb";
 import { BLANK_FORM, checkRequest, type Form } from "../../state/puzzleForm";
@@ -49,7 +48,7 @@ export function CheckScreen(): JSX.Element {
       if (reply.strict === request.strict) setChecked({ id, text, reply });
       else setTrouble("This server is too old to read strictly.");
     } catch (error) {
-      if (id === latest.current) setTrouble(words.sentence(messageOf(error)));
+      if (id === latest.current) setTrouble(words.failure(error));
     }
   };
   const change = (values: Partial<Form>): void => {

@@ -4,7 +4,6 @@ import { useEffect, useRef } from "preact/hooks";
 import { Outcome, type Verdict } from "../../generated/hanoi/v1/hanoi_pb";
 import { BLANK_FORM, type Form } from "../../state/puzzleForm";
 import * as words from "../../words";
-import { distance } from "../game/Counts";
 
 interface Props {
   verdict: Verdict;
@@ -63,11 +62,11 @@ function setting(option: string, value: string): string {
 function findings(verdict: Verdict): string[] {
   const { outcome, accepted, firstDetour, firstWrongBoard } = verdict;
   if (outcome === Outcome.UNREADABLE) return [words.sentence(verdict.error)];
-  const remaining = distance(verdict.remaining, verdict.certainty);
+  const remaining = words.distance(verdict.remaining, verdict.certainty);
   const found = [
     `${words.counted(accepted, "legal move")}.`,
     outcome !== Outcome.SOLVED && `Remaining: ${remaining}.`,
-    `Fewest possible: ${distance(verdict.optimal, verdict.optimalCertainty)}.`,
+    `Fewest possible: ${words.distance(verdict.optimal, verdict.optimalCertainty)}.`,
     firstDetour !== undefined && `Move ${firstDetour} was the first to waste a step.`,
     firstWrongBoard !== undefined && `The board printed after move ${firstWrongBoard} is wrong.`,
   ];

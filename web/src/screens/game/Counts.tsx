@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 
-import { Certainty, type Session } from "../../generated/hanoi/v1/hanoi_pb";
+import type { Session } from "../../generated/hanoi/v1/hanoi_pb";
 import * as words from "../../words";
 
 /** Longer counts get a line of their own. */
@@ -12,14 +12,9 @@ interface Props {
   toggleCount: () => void;
 }
 
-export function distance(count: string | undefined, certainty: Certainty): string {
-  if (count === undefined) return certainty === Certainty.EXACT ? "no way" : "not known";
-  return words.number(count) + (certainty === Certainty.PRESUMED ? "*" : "");
-}
-
 export function Counts({ session, isCountHidden, toggleCount }: Props): JSX.Element {
-  const fewest = distance(session.optimal, session.optimalCertainty);
-  const remaining = distance(session.remaining, session.certainty);
+  const fewest = words.distance(session.optimal, session.optimalCertainty);
+  const remaining = words.distance(session.remaining, session.certainty);
   const isLong = Math.max(fewest.length, remaining.length) > LONGEST_IN_A_ROW;
   return (
     <>

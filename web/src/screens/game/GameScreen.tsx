@@ -4,7 +4,6 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Board } from "../../components/Board";
 import { useLoaded, useSetting, useStore, useTitle } from "../../components/hooks";
 import { Message } from "../../components/Message";
-import { messageOf } from "../../connection/errors";
 import { status } from "../../connection/status";
 import { Game } from "../../state/game";
 import { after, parsePosition } from "../../state/position";
@@ -22,7 +21,7 @@ export function GameScreen(props: { sessionId: string; caller: string }): JSX.El
   if (!error) return game ? <OpenGame game={game} caller={props.caller} /> : null;
   return (
     <Message title="No such game">
-      <p>{words.sentence(messageOf(error))}</p>
+      <p>{words.failure(error)}</p>
       <a href="/">Start a game</a>
     </Message>
   );

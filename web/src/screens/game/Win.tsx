@@ -1,8 +1,7 @@
 import { timestampMs } from "@bufbuild/protobuf/wkt";
 import type { JSX } from "preact";
-import { useRef, useState } from "preact/hooks";
 
-import { messageOf } from "../../connection/errors";
+import { useAction } from "../../components/hooks";
 import { startGame } from "../../connection/sessions";
 import type { Session } from "../../generated/hanoi/v1/hanoi_pb";
 import { parsePosition, towerPeg } from "../../state/position";
@@ -19,15 +18,9 @@ export interface NextGame {
 }
 
 export function useNextGame({ puzzle, shared }: Session): NextGame {
-  const [trouble, setTrouble] = useState("");
-  const isBusy = useRef(false);
-  const start = (wanted: Parameters<typeof startGame>[0]["puzzle"]): void => {
-    if (isBusy.current) return;
-    isBusy.current = true;
-    startGame({ puzzle: wanted, shared })
-      .catch((error: unknown) => setTrouble(words.sentence(messageOf(error))))
-      .finally(() => (isBusy.current = false));
-  };
+  const { trouble, run } = useAction();
+  const start = (wanted: Parameters<typeof startGame>[0]["puzzle"]): void =>
+    run(() => startGame({ puzzle: wanted, shared }));
   const { disks = MOST_DISKS, pegs, rules, allowReverse, start: from, goal } = puzzle ?? {};
   const [fromPeg, toPeg] = [from, goal].map((position) => towerPeg(parsePosition(position ?? "")));
   const scramble = fromPeg === undefined ? randomSeed() : undefined;

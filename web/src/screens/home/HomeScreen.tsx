@@ -3,12 +3,10 @@ import { useState } from "preact/hooks";
 
 import { Board } from "../../components/Board";
 import { Choice, RuleFields, SizeFields } from "../../components/fields";
-import { useTitle } from "../../components/hooks";
-import { messageOf } from "../../connection/errors";
+import { useAction, useTitle } from "../../components/hooks";
 import { startGame } from "../../connection/sessions";
 import type { Stacks } from "../../state/position";
 import { BLANK_FORM, type Form, puzzleOf } from "../../state/puzzleForm";
-import * as words from "../../words";
 import { SessionList } from "./SessionList";
 
 export function HomeScreen({ caller }: { caller: string }): JSX.Element {
@@ -16,16 +14,11 @@ export function HomeScreen({ caller }: { caller: string }): JSX.Element {
   const [form, setForm] = useState(BLANK_FORM);
   const [label, setLabel] = useState("");
   const [shared, setShared] = useState(false);
-  const [isBusy, setIsBusy] = useState(false);
-  const [trouble, setTrouble] = useState("");
+  const { isBusy, trouble, run } = useAction();
   const bound = { form, change: (values: Partial<Form>) => setForm({ ...form, ...values }) };
   const start = (event: Event): void => {
     event.preventDefault();
-    if (isBusy) return;
-    setIsBusy(true);
-    startGame({ puzzle: puzzleOf(form), label, shared })
-      .catch((error: unknown) => setTrouble(words.sentence(messageOf(error))))
-      .finally(() => setIsBusy(false));
+    run(() => startGame({ puzzle: puzzleOf(form), label, shared }));
   };
   return (
     <form class="home" onSubmit={start}>

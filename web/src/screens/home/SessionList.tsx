@@ -3,7 +3,6 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 
 import { api } from "../../connection/api";
-import { messageOf } from "../../connection/errors";
 import { untilAnswered } from "../../connection/retry";
 import { type Session, SessionStatus } from "../../generated/hanoi/v1/hanoi_pb";
 import * as words from "../../words";
@@ -32,7 +31,7 @@ export function SessionList({ caller }: { caller: string }): JSX.Element {
   const [listed, setListed] = useState<Listed>({ sessions: [], pageToken: "" });
   const [trouble, setTrouble] = useState("");
   const load = (): void => {
-    fetchMore(listed).then(setListed, (error) => setTrouble(words.sentence(messageOf(error))));
+    fetchMore(listed).then(setListed, (error) => setTrouble(words.failure(error)));
   };
   useEffect(load, []);
   const isOwn = ({ owner }: Session): boolean => caller === "" || owner === caller;
