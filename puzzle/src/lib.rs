@@ -32,6 +32,7 @@ mod scramble;
 mod settings;
 mod solve;
 mod spec;
+pub mod spreadsheet;
 mod state;
 pub mod tasks;
 pub mod text;

@@ -17,6 +17,16 @@ pub fn escape(text: &str) -> String {
     shown
 }
 
+/// The same, but for the zero-width joiners, which are part of the spelling in Persian and Indic names.
+pub fn escape_name(text: &str) -> String {
+    const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
+    let escape_piece = |piece: &str| {
+        let letters = piece.trim_end_matches(JOINERS);
+        escape(letters) + &piece[letters.len()..]
+    };
+    text.split_inclusive(JOINERS).map(escape_piece).collect()
+}
+
 /// The start of `text`, trimmed and escaped, short enough to quote in a message.
 pub fn excerpt(text: &str) -> String {
     let text = text.trim();
@@ -41,6 +51,11 @@ mod tests {
     fn control_characters_are_escaped_and_letters_are_not() {
         assert_eq!(escape("a\x1b[2J\n\u{202e}"), r"a\u{1b}[2J\n\u{202e}");
         assert_eq!(escape("\"汉诺塔\" e\u{301} it's"), "\"汉诺塔\" e\u{301} it's");
+    }
+
+    #[test]
+    fn a_name_keeps_its_joiners() {
+        assert_eq!(escape_name("علی\u{200c}رضا\x1b"), "علی\u{200c}رضا\\u{1b}");
     }
 
     #[test]
