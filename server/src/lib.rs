@@ -21,4 +21,4 @@ pub use config::{Config, Limits};
 pub use server::{Reloader, Server, StartError};
 pub use store::postgres::{DatabaseError, DatabaseUrl, backup_database, restore_database};
 pub use store::sqlite::{BackupError, OpenError, backup, restore};
-pub use tokens::{Tokens, TokensError};
+pub use tokens::{TokenLine, Tokens, TokensError, name_key};
