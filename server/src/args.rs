@@ -1,6 +1,5 @@
 //! The command line, and turning it into a checked [`Config`].
 
-use std::fs;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -10,8 +9,10 @@ use clap::builder::BoolishValueParser;
 use clap::{Parser, Subcommand, value_parser};
 use directories::ProjectDirs;
 use hanoi_proto::transport;
-use hanoi_server::{Config, DatabaseUrl, Limits, Tokens};
+use hanoi_server::{Config, DatabaseUrl, Limits, TokenLine, Tokens};
 use tonic::transport::Identity;
+
+use crate::files::{read, read_text};
 
 /// The Tower of Hanoi referee: keeps sessions, solves puzzles and judges moves, over gRPC and on a web page.
 #[derive(Parser)]
@@ -20,6 +21,7 @@ use tonic::transport::Identity;
     after_help = "Examples:
   hanoi-server
   hanoi-server backup sessions.db
+  hanoi-server roster class.csv --tokens tokens.txt --url http://192.168.1.20:50051 --slips slips.html
   hanoi-server --listen 0.0.0.0:50051 --tokens tokens.txt --tls-cert cert.pem --tls-key key.pem"
 )]
 pub struct Args {
@@ -105,6 +107,31 @@ pub enum Command {
         /// The backup
         file: PathBuf,
     },
+    /// Give each person on a class list a secret, and print their links as CSV
+    #[command(after_help = "Example:
+  hanoi-server roster class.csv --tokens tokens.txt --url http://192.168.1.20:50051 --slips slips.html")]
+    Roster(Roster),
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Roster {
+    /// The class list: a name on each line, or CSV
+    pub file: PathBuf,
+    /// The tokens file to make, or to add to; no secret in it is changed
+    #[arg(long, env = "HANOI_TOKENS", value_name = "TOKENS")]
+    pub tokens: PathBuf,
+    /// Where students reach the server, such as http://192.168.1.20:50051
+    #[arg(long)]
+    pub url: String,
+    /// The teacher's name [default: the admins in the tokens file, or else "teacher"]
+    #[arg(long, value_name = "NAME")]
+    pub admin: Option<String>,
+    /// The column of names; repeat it to join several, such as first and last name
+    #[arg(long = "column", value_name = "HEADER")]
+    pub columns: Vec<String>,
+    /// Also write a page to print and cut up, with each person's name, link and QR code
+    #[arg(long, value_name = "FILE.html")]
+    pub slips: Option<PathBuf>,
 }
 
 /// Where sessions are kept.
@@ -121,9 +148,8 @@ fn address(text: &str) -> Result<SocketAddr, &'static str> {
 
 impl Args {
     pub fn config(&self) -> anyhow::Result<Config> {
-        let is_loopback = self.listen.ip().to_canonical().is_loopback();
         ensure!(
-            is_loopback || self.tokens.is_some() || self.allow_anonymous,
+            self.is_on_loopback() || self.tokens.is_some() || self.allow_anonymous,
             "{} is open to other machines; pass --tokens FILE, or --allow-anonymous to let anyone in",
             self.listen
         );
@@ -154,8 +180,23 @@ impl Args {
         Ok(config)
     }
 
+    fn is_on_loopback(&self) -> bool {
+        self.listen.ip().to_canonical().is_loopback()
+    }
+
     pub fn tokens(&self) -> anyhow::Result<Option<Tokens>> {
-        self.tokens.as_deref().map(read_tokens).transpose()
+        let Some(path) = &self.tokens else { return Ok(None) };
+        let unusable = || format!("cannot use the tokens file {}", path.display());
+        let lines = TokenLine::read_all(&read_text(path)?).with_context(unusable)?;
+        if let Some(line) = lines.iter().find(|line| line.lacks_its_secret()) {
+            let danger = format!(
+                "line {} has no secret before `admin`, so anyone can sign in with that word; `hanoi-server roster` gives it one",
+                line.number
+            );
+            ensure!(self.is_on_loopback(), "{}: {danger}", unusable());
+            tracing::warn!("in the tokens file, {danger}");
+        }
+        Ok(Some(Tokens::new(&lines).with_context(unusable)?))
     }
 
     pub fn identity(&self) -> anyhow::Result<Option<Identity>> {
@@ -189,10 +230,6 @@ impl Args {
     }
 }
 
-fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
-    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
-}
-
 fn read_pem(path: &Path) -> anyhow::Result<Vec<u8>> {
     let bytes = read(path)?;
     ensure!(
@@ -201,11 +238,4 @@ fn read_pem(path: &Path) -> anyhow::Result<Vec<u8>> {
         path.display()
     );
     Ok(bytes)
-}
-
-fn read_tokens(path: &Path) -> anyhow::Result<Tokens> {
-    let bytes = read(path)?;
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!malformed, "the tokens file {} is not UTF-8 text; save it as UTF-8", path.display());
-    text.parse().with_context(|| format!("cannot use the tokens file {}", path.display()))
 }

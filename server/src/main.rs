@@ -1,11 +1,14 @@
 //! `hanoi-server`: keeps sessions, solves puzzles and judges moves, over gRPC.
 
 mod args;
+mod files;
 mod metrics_page;
+mod roster;
 mod signals;
 
 use std::io::{self, IsTerminal, Write};
 use std::net::SocketAddr;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, anyhow, bail};
@@ -47,7 +50,9 @@ fn main() -> ExitCode {
         .init();
 
     let outcome = match &args.command {
-        Some(command) => copy_sessions(command, &args),
+        Some(Command::Backup { file }) => back_up(file, &args),
+        Some(Command::Restore { file }) => restore_from(file, &args),
+        Some(Command::Roster(roster)) => roster::run(roster),
         None => tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
             let outcome = runtime.block_on(serve(args));
             // A table that is still being built is not worth waiting for.
@@ -64,24 +69,25 @@ fn main() -> ExitCode {
     }
 }
 
-fn copy_sessions(command: &Command, args: &Args) -> anyhow::Result<()> {
-    use Command::{Backup, Restore};
-    let (done, sessions, place) = match (command, args.storage()?) {
-        (_, Storage::Memory) => bail!("--in-memory keeps no file; pass --data-dir"),
-        (Backup { file }, Storage::Folder(dir)) => {
-            ("saved", backup(&dir, file)?, file.display().to_string())
-        }
-        (Backup { file }, Storage::Database(url)) => {
-            ("saved", backup_database(&url, file)?, file.display().to_string())
-        }
-        (Restore { file }, Storage::Folder(dir)) => {
-            ("restored", restore(&dir, file)?, dir.display().to_string())
-        }
-        (Restore { file }, Storage::Database(url)) => {
-            ("restored", restore_database(&url, file)?, url.to_string())
-        }
+const NO_FILE: &str = "--in-memory keeps no file; pass --data-dir";
+
+fn back_up(file: &Path, args: &Args) -> anyhow::Result<()> {
+    let sessions = match args.storage()? {
+        Storage::Memory => bail!(NO_FILE),
+        Storage::Folder(dir) => backup(&dir, file)?,
+        Storage::Database(url) => backup_database(&url, file)?,
     };
-    let _ = writeln!(io::stdout(), "{done} {} to {place}", counted(sessions, "session"));
+    let _ = writeln!(io::stdout(), "saved {} to {}", counted(sessions, "session"), file.display());
+    Ok(())
+}
+
+fn restore_from(file: &Path, args: &Args) -> anyhow::Result<()> {
+    let (sessions, place) = match args.storage()? {
+        Storage::Memory => bail!(NO_FILE),
+        Storage::Folder(dir) => (restore(&dir, file)?, dir.display().to_string()),
+        Storage::Database(url) => (restore_database(&url, file)?, url.to_string()),
+    };
+    let _ = writeln!(io::stdout(), "restored {} to {place}", counted(sessions, "session"));
     Ok(())
 }
 
