@@ -21,6 +21,8 @@ pub enum Scope {
     All,
     OwnedBy(String),
     OwnedByOrShared(String),
+    /// The set work under this label.
+    Assigned(String),
 }
 
 impl Caller {
@@ -31,7 +33,7 @@ impl Caller {
         }
     }
 
-    fn is_admin(&self) -> bool {
+    pub fn is_admin(&self) -> bool {
         matches!(self, Self::Anonymous | Self::Named { admin: true, .. })
     }
 
@@ -50,6 +52,9 @@ impl Caller {
     }
 
     pub fn may_delete(&self, session: &Setup) -> Result<(), Error> {
+        if session.assigned {
+            return self.must_be_admin("delete set work");
+        }
         (self.owns(session) || self.is_admin()).then_some(()).ok_or(Error::NotOwner("delete it"))
     }
 

@@ -4,8 +4,9 @@ use hanoi_proto::limits::MOVES_PER_SESSION;
 use hanoi_puzzle::{Attempt, Puzzle, Refusal, State};
 
 use super::moves::MoveBytes;
-use super::revision::{Head, Millis, Revision, Standing};
+use super::revision::{Head, Revision, Standing};
 use super::setup::Setup;
+use super::tries::Millis;
 use super::write::{Action, Write};
 use crate::error::Error;
 
@@ -85,7 +86,13 @@ fn play(puzzle: &Puzzle, mut next: Revision, attempts: &[Attempt]) -> Result<Dec
     }
 
     let count = played.len() as u64;
+    if head.standing.moves == 0 {
+        head.tries.begin(head.written_at);
+    }
     head.standing = Standing { top: head.revision, moves: head.standing.moves + count };
+    if head.state.position == *puzzle.goal() {
+        head.tries.win(head.revision, head.standing.moves, head.written_at);
+    }
     head.logged += count;
     match head.logged <= MOVES_PER_SESSION {
         true => Ok(Decision::Append(Revision { played, ..next }, refusal)),

@@ -16,8 +16,14 @@ const LENGTH: usize = 10;
 pub struct SessionId(pub u64);
 
 impl SessionId {
+    /// It never looks like a number, such as `12345e6789`, which a spreadsheet would rewrite.
     pub fn random() -> Self {
-        Self(rand::random_range(1..1 << (5 * LENGTH)))
+        loop {
+            let id = Self(rand::random_range(1..1 << (5 * LENGTH)));
+            if id.to_string().parse::<f64>().is_err() {
+                return id;
+            }
+        }
     }
 
     pub fn not_found(self) -> Error {

@@ -8,9 +8,7 @@ use std::sync::Arc;
 use hanoi_puzzle::{Puzzle, State};
 
 use super::moves::MoveBytes;
-
-/// Milliseconds since 1970.
-pub type Millis = u64;
+use super::tries::{Millis, Tries};
 
 /// The first `moves` standing moves, the last of which was played by revision `top`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,12 +26,14 @@ pub struct Head {
     /// Moves ever played, undone ones included.
     pub logged: u64,
     pub written_at: Millis,
+    pub tries: Tries,
 }
 
 impl Head {
     pub fn first(puzzle: &Puzzle, created_at: Millis) -> Self {
-        let (state, standing) = (puzzle.start_state(), Standing::default());
-        Self { revision: 0, state, standing, logged: 0, written_at: created_at }
+        let (state, standing, tries) =
+            (puzzle.start_state(), Standing::default(), Tries::default());
+        Self { revision: 0, state, standing, logged: 0, written_at: created_at, tries }
     }
 
     /// Moves ever taken back.

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use hanoi_puzzle::Puzzle;
 
 use super::id::SessionId;
-use super::revision::{Head, Millis};
+use super::revision::Head;
+use super::tries::Millis;
 
 /// What is fixed when a session is made.
 #[derive(Clone, Debug)]
@@ -16,6 +17,8 @@ pub struct Setup {
     pub label: Box<str>,
     pub owner: Option<Arc<str>>,
     pub shared: bool,
+    /// It is set work, which never expires, and which its owner cannot delete.
+    pub assigned: bool,
     pub created_at: Millis,
 }
 

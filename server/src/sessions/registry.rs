@@ -87,6 +87,7 @@ mod tests {
                 label: "".into(),
                 owner: None,
                 shared: false,
+                assigned: false,
                 created_at: 0,
             };
             let state = State { head: setup.first_head(), counts: Default::default(), end: None };

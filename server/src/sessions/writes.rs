@@ -72,6 +72,7 @@ impl Sessions {
                 label: creation.label.clone(),
                 owner: creation.owner(),
                 shared: creation.shared,
+                assigned: false,
                 created_at: now(),
             };
             let creating = self.creating.read().await;

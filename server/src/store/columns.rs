@@ -6,7 +6,9 @@ use hanoi_puzzle::{Move, Position, Rules, Spec};
 
 use super::interface::{LogKey, Receipt, State, StoredSession};
 use crate::error::Error;
-use crate::model::{Counts, Head, MoveBytes, Request, Revision, SessionId, Setup, Standing};
+use crate::model::{
+    Counts, Head, MoveBytes, Request, Revision, SessionId, Setup, Standing, Tries, Win,
+};
 
 /// The column that holds a value that no release writes.
 #[derive(Debug, thiserror::Error)]
@@ -78,6 +80,7 @@ pub fn session(row: &impl Columns) -> Result<StoredSession> {
         label: row.text("label")?.into(),
         owner: row.name("owner")?,
         shared: row.number("shared")? != 0,
+        assigned: row.number("assigned")? != 0,
         created_at: row.number("created_at")?,
     };
     let head = if row.number("revision")? == 0 { setup.first_head() } else { head(row)? };
@@ -108,7 +111,31 @@ pub fn head(row: &impl Columns) -> Result<Head> {
         standing: Standing { moves: row.number("moves")?, top: row.number("top")? },
         logged: row.number("logged")?,
         written_at: row.number("written_at")?,
+        tries: tries(row)?,
     })
+}
+
+fn tries(row: &impl Columns) -> Result<Tries> {
+    let best = Win {
+        moves: row.number("best_moves")?,
+        millis: row.number("best_millis")?,
+        revision: row.number("best_revision")?,
+    };
+    Ok(Tries {
+        count: row.number("tries")?,
+        started_at: row.number("try_started_at")?,
+        best: (best.revision > 0).then_some(best),
+    })
+}
+
+/// The columns that hold a head's [`Tries`], in the order that every table has them.
+pub const TRIES_COLUMNS: [&str; 5] =
+    ["tries", "try_started_at", "best_moves", "best_millis", "best_revision"];
+
+/// The value of each of the [`TRIES_COLUMNS`].
+pub fn tries_values(tries: &Tries) -> [u64; 5] {
+    let best = tries.best.unwrap_or_default();
+    [tries.count, tries.started_at, best.moves, best.millis, best.revision]
 }
 
 pub fn revision(row: &impl Columns) -> Result<Revision> {

@@ -5,7 +5,9 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use crate::error::Error;
-use crate::model::{Counts, End, Fingerprint, Head, Request, Revision, Scope, SessionId, Setup};
+use crate::model::{
+    Counts, End, Fingerprint, Head, Millis, Request, Revision, Scope, SessionId, Setup,
+};
 
 /// Callers are promised ten minutes.
 pub const RECEIPTS_KEPT: Duration = Duration::from_secs(15 * 60);
@@ -14,6 +16,9 @@ pub const READ_REVISIONS: u64 = 256;
 pub const READ_MOVES: usize = 16_384;
 /// The most sessions that one search for idle ones looks at.
 pub const IDLE_BATCH: usize = 256;
+
+/// The `idle_since` of set work, which keeps it out of every search for idle sessions.
+pub const NEVER_IDLE: Millis = i64::MAX as Millis;
 
 /// A session's place in the order of creation, and its key in the log. It is never used again.
 pub type LogKey = i64;
@@ -123,6 +128,14 @@ pub enum Created {
     Full,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Assigned {
+    /// For each session, its key, or `None` if its owner had that work already.
+    Done(Vec<Option<LogKey>>),
+    OtherPuzzle,
+    Full,
+}
+
 #[derive(Default)]
 pub struct Idle {
     /// Each with the revision at which it has rested.
@@ -136,6 +149,13 @@ pub struct Idle {
 #[tonic::async_trait]
 pub trait Store: Send + Sync {
     async fn create(&self, setup: Setup, request: Option<Request>) -> Result<Created, Error>;
+
+    /// Makes those of `setups` whose owners lack that set work, or else none. They differ only in
+    /// their ids and their owners.
+    async fn assign(&self, setups: Vec<Setup>) -> Result<Assigned, Error>;
+
+    /// For each of the latest `count` labels of set work: one of its sessions, and how many it has.
+    async fn assignments(&self, count: u32) -> Result<Vec<(SessionId, u64)>, Error>;
 
     async fn change(&self, change: Change) -> Result<Changed, Error>;
 

@@ -7,5 +7,5 @@ pub mod postgres;
 pub mod sqlite;
 
 pub use self::interface::{
-    Change, Changed, Created, Effect, LogKey, Receipt, State, Store, StoredSession,
+    Assigned, Change, Changed, Created, Effect, LogKey, Receipt, State, Store, StoredSession,
 };

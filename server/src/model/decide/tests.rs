@@ -14,6 +14,7 @@ fn setup(disks: u32) -> Setup {
         label: "".into(),
         owner: Some("owner".into()),
         shared: false,
+        assigned: false,
         created_at: 1,
     }
 }
@@ -38,7 +39,7 @@ fn appended(decision: Result<Decision, Error>) -> (Revision, Option<Refusal>) {
 fn moves_up_to_a_refusal_make_one_revision_and_a_retry_gets_the_same_refusal() {
     let (setup, write) = (setup(3), by("owner", playing(&[(1, 3), (1, 2), (1, 2), (3, 2)])));
     let (made, refusal) = appended(decide(&setup, &setup.first_head(), &write, &NO_FACTS));
-    let Head { revision, state, standing, logged, written_at } = made.head;
+    let Head { revision, state, standing, logged, written_at, .. } = made.head;
     assert_eq!((revision, standing, logged, written_at), (1, Standing { top: 1, moves: 2 }, 2, 5));
     assert_eq!((state.position.to_string(), made.by.as_deref()), ("3/2/1".into(), Some("owner")));
     assert_eq!(refusal.map(|refusal| refusal.reason()), Some(Reason::LargerOnSmaller));
@@ -131,4 +132,21 @@ fn undo_agrees_with_a_plain_stack_of_states() {
         assert_eq!((head.standing.moves as usize + 1, head.undone()), (states.len(), undone));
         assert_eq!(Some(&head.state), states.last());
     }
+}
+
+#[test]
+fn the_best_win_outlasts_every_undo_and_is_timed_from_the_first_move_of_its_try() {
+    let setup = setup(1);
+    let mut head = setup.first_head();
+    let mut write = |now, action| {
+        let facts = Facts { now, last_kept: None };
+        head = appended(decide(&setup, &head, &by("owner", action), &facts)).0.head;
+        (head.tries.count, head.tries.best.map(|best| (best.moves, best.millis, best.revision)))
+    };
+    assert_eq!(write(100, playing(&[(1, 2)])), (1, None));
+    assert_eq!(write(130, playing(&[(2, 3)])), (1, Some((2, 30, 2))));
+    assert_eq!(write(140, Action::Undo(2)), (1, Some((2, 30, 2))));
+    assert_eq!(write(200, playing(&[(1, 3)])), (2, Some((1, 0, 4))));
+    assert_eq!(write(210, Action::Undo(1)), (2, Some((1, 0, 4))));
+    assert_eq!(write(300, playing(&[(1, 2), (2, 3)])), (3, Some((1, 0, 4))));
 }

@@ -15,8 +15,10 @@ use super::rows::{self, blob, flag, number, text};
 use super::schema::{self, SERVER_LOCK};
 use super::url::DatabaseUrl;
 use crate::model::{Head, Millis, Request, Revision, Setup};
-use crate::store::columns::{self, Columns, last_move_bytes, name_text};
-use crate::store::interface::{LogKey, Receipt, State, StoredSession};
+use crate::store::columns::{
+    self, Columns, TRIES_COLUMNS, last_move_bytes, name_text, tries_values,
+};
+use crate::store::interface::{LogKey, NEVER_IDLE, Receipt, State, StoredSession};
 use crate::store::sqlite::{BackupReader, BackupWriter};
 
 type Result<T> = std::result::Result<T, DatabaseError>;
@@ -31,21 +33,27 @@ pub fn backup_database(url: &DatabaseUrl, target: &Path) -> Result<u64> {
             .isolation_level(IsolationLevel::RepeatableRead)
             .read_only(true);
         let snapshot = runtime.block_on(snapshot.start())?;
-        if runtime.block_on(schema::format(&snapshot))? == 0 {
+        let format = runtime.block_on(schema::format(&snapshot))?;
+        if format == 0 {
             return Err(DatabaseError::Missing);
         }
         let mut file = BackupWriter::create(target)?;
-        runtime.block_on(export(&snapshot, &mut file))?;
+        runtime.block_on(export(&snapshot, format, &mut file))?;
         Ok(file.finish()?)
     })
 }
 
-async fn export(snapshot: &Transaction<'_>, file: &mut BackupWriter) -> Result<()> {
-    let sessions = "SELECT * FROM hanoi_sessions WHERE ended = 0 ORDER BY key";
-    each_row(snapshot, sessions, |row| Ok(file.add_session(&rows::session(row)?)?)).await?;
-    let revisions = "SELECT * FROM hanoi_revisions WHERE session IN (SELECT key FROM hanoi_sessions WHERE ended = 0)
-                     ORDER BY session, revision";
-    each_row(snapshot, revisions, |row| {
+/// A backup is made before an upgrade, so it reads an older format without migrating it.
+async fn export(snapshot: &Transaction<'_>, format: usize, file: &mut BackupWriter) -> Result<()> {
+    let lacking = TRIES_COLUMNS.into_iter().chain(["assigned"]).filter(|_| format < 2);
+    let defaults: String = lacking.map(|column| format!(", 0::bigint AS {column}")).collect();
+    let sessions = format!("SELECT *{defaults} FROM hanoi_sessions WHERE ended = 0 ORDER BY key");
+    each_row(snapshot, &sessions, |row| Ok(file.add_session(&rows::session(row)?)?)).await?;
+    let revisions = format!(
+        "SELECT *{defaults} FROM hanoi_revisions
+         WHERE session IN (SELECT key FROM hanoi_sessions WHERE ended = 0) ORDER BY session, revision"
+    );
+    each_row(snapshot, &revisions, |row| {
         Ok(file.add_revision(row.key("session")?, &columns::revision(row)?)?)
     })
     .await?;
@@ -151,7 +159,7 @@ impl Copier<'_> {
 }
 
 fn head_values(head: &Head) -> NamedValues {
-    vec![
+    let mut values = vec![
         ("revision", number(head.revision)),
         ("position", text(head.state.position)),
         ("last_move", blob(last_move_bytes(head.state.last_move))),
@@ -159,12 +167,16 @@ fn head_values(head: &Head) -> NamedValues {
         ("top", number(head.standing.top)),
         ("logged", number(head.logged)),
         ("written_at", number(head.written_at)),
-    ]
+    ];
+    values.extend(TRIES_COLUMNS.into_iter().zip(tries_values(&head.tries).map(number)));
+    values
 }
 
 fn session_row(StoredSession { key, setup, state }: &StoredSession) -> NamedValues {
-    let (Setup { id, puzzle, label, owner, shared, created_at }, State { head, counts, .. }) =
-        (setup, state);
+    let (
+        Setup { id, puzzle, label, owner, shared, assigned, created_at },
+        State { head, counts, .. },
+    ) = (setup, state);
     let mut row = head_values(head);
     row.extend([
         ("key", number(*key)),
@@ -177,12 +189,13 @@ fn session_row(StoredSession { key, setup, state }: &StoredSession) -> NamedValu
         ("label", blob(&**label)),
         ("owner", blob(name_text(owner.as_ref()))),
         ("shared", flag(*shared)),
+        ("assigned", flag(*assigned)),
         ("created_at", number(*created_at)),
         ("refused", number(counts.refused)),
         ("hints", number(counts.hints)),
         ("solutions", number(counts.solutions)),
         ("touched_at", number(head.written_at)),
-        ("idle_since", number(head.written_at)),
+        ("idle_since", number(if *assigned { NEVER_IDLE } else { head.written_at })),
     ]);
     row
 }

@@ -60,16 +60,24 @@ pub async fn list(
             "(SELECT key, id FROM hanoi_sessions WHERE {of} AND ended = 0 AND key > $1 ORDER BY key LIMIT $2)"
         )
     };
-    let (sql, owner) = match scope {
+    let (sql, text) = match scope {
         Scope::All => (page("true"), String::new()),
         Scope::OwnedBy(owner) => (page("owner = $3"), owner),
         Scope::OwnedByOrShared(owner) => (
             format!("{} UNION {} ORDER BY key LIMIT $2", page("owner = $3"), page("shared")),
             owner,
         ),
+        Scope::Assigned(label) => (page("assigned AND label = $3"), label),
     };
-    let found = pool.query(&sql, &[number(after), number(count), blob(owner)]).await?;
+    let found = pool.query(&sql, &[number(after), number(count), blob(text)]).await?;
     found.iter().map(|row| Ok((row.key("key")?, SessionId(row.number("id")?)))).collect()
+}
+
+pub async fn assignments(pool: &Pool, count: u32) -> Result<Vec<(SessionId, u64)>, Error> {
+    let sql = "SELECT min(id) AS id, count(*) AS students FROM hanoi_sessions WHERE assigned AND ended = 0
+               GROUP BY label ORDER BY min(key) DESC LIMIT $1";
+    let found = pool.query(sql, &[number(count)]).await?;
+    found.iter().map(|row| Ok((SessionId(row.number("id")?), row.number("students")?))).collect()
 }
 
 pub async fn read_log(

@@ -6,8 +6,10 @@ use super::error::DatabaseError;
 use crate::store::columns::Columns;
 
 /// Entry `n` takes a database from format `n` to `n + 1`. One that is released is never edited.
-const MIGRATIONS: &[&str] =
-    &[concat!(include_str!("migrations/1.sql"), include_str!("migrations/1_batches.sql"))];
+const MIGRATIONS: &[&str] = &[
+    concat!(include_str!("migrations/1.sql"), include_str!("migrations/1_batches.sql")),
+    concat!(include_str!("migrations/2.sql"), include_str!("migrations/2_batches.sql")),
+];
 /// The key of an advisory lock that each server shares, and that a restore needs for itself.
 pub const SERVER_LOCK: &str = "'hanoi_state'::regclass::oid::bigint";
 

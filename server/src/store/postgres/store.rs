@@ -21,7 +21,7 @@ use crate::model::{Counts, Request, Revision, Scope, SessionId, Setup};
 use crate::store::batcher::Batcher;
 use crate::store::columns::Columns;
 use crate::store::interface::{
-    Change, Changed, Created, Idle, LogKey, RECEIPTS_KEPT, Receipt, State, Store,
+    Assigned, Change, Changed, Created, Idle, LogKey, RECEIPTS_KEPT, Receipt, State, Store,
 };
 
 /// The others are for the four kinds of batch, and for notifications.
@@ -29,6 +29,7 @@ const READERS: usize = CONNECTIONS - 5;
 
 pub struct Postgres {
     pool: Pool,
+    max_sessions: u32,
     read_turns: Arc<Semaphore>,
     announcer: Announcer,
     loads: Batcher<Load, Latest>,
@@ -66,6 +67,7 @@ impl Postgres {
             read_turns: Arc::new(Semaphore::new(READERS)),
             announcer: Announcer::new(),
             pool,
+            max_sessions,
         })
     }
 
@@ -138,6 +140,15 @@ impl Postgres {
 impl Store for Postgres {
     async fn create(&self, setup: Setup, request: Option<Request>) -> Result<Created, Error> {
         self.creations.submit((setup, request)).await
+    }
+
+    async fn assign(&self, setups: Vec<Setup>) -> Result<Assigned, Error> {
+        let max_sessions = self.max_sessions;
+        self.read(|pool| async move { writes::assign(&pool, &setups, max_sessions).await }).await
+    }
+
+    async fn assignments(&self, count: u32) -> Result<Vec<(SessionId, u64)>, Error> {
+        self.read(|pool| async move { queries::assignments(&pool, count).await }).await
     }
 
     async fn change(&self, change: Change) -> Result<Changed, Error> {

@@ -17,7 +17,11 @@ pub(super) const LOCK_WAIT: Duration = Duration::from_secs(5);
 /// "HNOI".
 const APPLICATION_ID: i32 = 0x484e_4f49;
 /// Entry `n` takes a file from format `n` to `n + 1`. One that is released is never edited.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("migrations/1.sql"),
+    include_str!("migrations/2.sql"),
+    include_str!("migrations/3.sql"),
+];
 
 /// Why the data folder cannot be used. The data file is left as it was.
 #[derive(Debug, thiserror::Error)]

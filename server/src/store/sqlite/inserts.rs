@@ -3,8 +3,8 @@
 use rusqlite::{Connection, Result, params};
 
 use crate::model::{Counts, Millis, Request, Revision, Setup};
-use crate::store::columns::{last_move_bytes, name_text};
-use crate::store::interface::{LogKey, Receipt};
+use crate::store::columns::{last_move_bytes, name_text, tries_values};
+use crate::store::interface::{LogKey, NEVER_IDLE, Receipt};
 
 /// The most moves that a row of `revisions` holds itself.
 const INLINE_MOVES: usize = 32;
@@ -16,11 +16,11 @@ pub fn session(
     setup: &Setup,
     counts: Counts,
 ) -> Result<LogKey> {
-    let Setup { id, puzzle, label, owner, shared, created_at } = setup;
+    let Setup { id, puzzle, label, owner, shared, assigned, created_at } = setup;
     db.prepare_cached(
         "INSERT INTO sessions (key, id, rules, allow_reverse, start, last_move, goal, label, owner, shared,
-                               created_at, idle_since, refused, hints, solutions)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?11, ?12, ?13, ?14)",
+                               created_at, idle_since, refused, hints, solutions, assigned)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?
     .insert(params![
         key,
@@ -34,15 +34,17 @@ pub fn session(
         name_text(owner.as_ref()),
         shared,
         created_at,
+        if *assigned { NEVER_IDLE } else { *created_at },
         counts.refused,
         counts.hints,
         counts.solutions,
+        assigned,
     ])
 }
 
 /// Until [`merge_recent_revisions`], it may be in either table of revisions.
 pub fn recent_revision(db: &Connection, key: LogKey, new: &Revision) -> Result<()> {
-    let sql = "INSERT INTO recent_revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    let sql = "INSERT INTO recent_revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
     if new.played.len() <= INLINE_MOVES {
         revision_by(db, sql, key, new)
     } else {
@@ -53,7 +55,7 @@ pub fn recent_revision(db: &Connection, key: LogKey, new: &Revision) -> Result<(
 pub fn revision(db: &Connection, key: LogKey, new: &Revision) -> Result<()> {
     revision_by(
         db,
-        "INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         key,
         new,
     )
@@ -71,6 +73,7 @@ fn revision_by(db: &Connection, sql: &str, key: LogKey, revision: &Revision) -> 
             (&[][..], played.len())
         }
     };
+    let [tries, try_started_at, best_moves, best_millis, best_revision] = tries_values(&head.tries);
     db.prepare_cached(sql)?.execute(params![
         key,
         head.revision,
@@ -85,6 +88,11 @@ fn revision_by(db: &Connection, sql: &str, key: LogKey, revision: &Revision) -> 
         name_text(by.as_ref()),
         inline,
         listed,
+        tries,
+        try_started_at,
+        best_moves,
+        best_millis,
+        best_revision,
     ])?;
     Ok(())
 }

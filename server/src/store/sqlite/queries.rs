@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use rusqlite::types::{Type, ValueRef};
 use rusqlite::{Connection, Params, Result, Row, params};
 
-use crate::model::{Request, Revision, Scope, SessionId};
-use crate::store::columns::{self, BadColumn, Columns, name_text};
+use crate::model::{Request, Revision, Scope, SessionId, Setup};
+use crate::store::columns::{self, BadColumn, Columns, last_move_bytes, name_text};
 use crate::store::interface::{LogKey, READ_MOVES, READ_REVISIONS, Receipt, StoredSession};
 
 /// rusqlite would ask SQLite for the names again at each reading.
@@ -76,8 +76,9 @@ pub fn each_session<E: From<rusqlite::Error>>(
     };
     let sql = "
         SELECT key, id, rules, allow_reverse, start, s.last_move AS start_last_move, goal, label,
-               owner, shared, created_at, refused, hints, solutions, coalesce(revision, 0) AS revision,
-               position, r.last_move AS last_move, moves, top, logged, written_at
+               owner, shared, assigned, created_at, refused, hints, solutions, coalesce(revision, 0) AS revision,
+               position, r.last_move AS last_move, moves, top, logged, written_at,
+               tries, try_started_at, best_moves, best_millis, best_revision
         FROM sessions s LEFT JOIN revisions r
         ON session = key AND revision = (SELECT max(revision) FROM revisions WHERE session = key)";
     each_row(db, sql, [], |row| take(read(row)?).map(|()| true))
@@ -91,7 +92,7 @@ pub fn list(
     count: u32,
 ) -> Result<Vec<(LogKey, SessionId)>> {
     let read = |row: &Row<'_>| Ok((row.get("key")?, SessionId(row.get("id")?)));
-    let (sql, owner) = match scope {
+    let (sql, text) = match scope {
         Scope::All => {
             let sql = "SELECT key, id FROM sessions WHERE key > ?1 ORDER BY key LIMIT ?2";
             return db.prepare_cached(sql)?.query_map(params![after, count], read)?.collect();
@@ -107,13 +108,47 @@ pub fn list(
              ORDER BY key LIMIT ?2",
             owner,
         ),
+        Scope::Assigned(label) => (
+            "SELECT key, id FROM sessions INDEXED BY assigned_sessions
+             WHERE assigned AND label = ?3 AND key > ?1 ORDER BY key LIMIT ?2",
+            label,
+        ),
     };
-    db.prepare_cached(sql)?.query_map(params![after, count, owner], read)?.collect()
+    db.prepare_cached(sql)?.query_map(params![after, count, text], read)?.collect()
+}
+
+pub fn assignments(db: &Connection, count: u32) -> Result<Vec<(SessionId, u64)>> {
+    let sql = "SELECT id, students FROM sessions JOIN (
+                   SELECT min(key) AS first_key, count(*) AS students FROM sessions INDEXED BY assigned_sessions
+                   WHERE assigned GROUP BY label ORDER BY first_key DESC LIMIT ?)
+               ON key = first_key ORDER BY key DESC";
+    let read = |row: &Row<'_>| Ok((SessionId(row.get("id")?), row.get("students")?));
+    db.prepare_cached(sql)?.query_map([count], read)?.collect()
+}
+
+/// Whether some puzzle other than that of `setup` is set under its label.
+pub fn has_other_puzzle(db: &Connection, Setup { label, puzzle, .. }: &Setup) -> Result<bool> {
+    let sql = "SELECT 1 FROM sessions WHERE assigned AND label = ?
+               AND (rules, allow_reverse, start, last_move, goal) != (?, ?, ?, ?, ?)";
+    db.prepare_cached(sql)?.exists(params![
+        label,
+        puzzle.rules().name(),
+        puzzle.allow_reverse(),
+        puzzle.start().to_string(),
+        last_move_bytes(puzzle.start_state().last_move),
+        puzzle.goal().to_string(),
+    ])
+}
+
+pub fn is_assigned(db: &Connection, Setup { label, owner, .. }: &Setup) -> Result<bool> {
+    db.prepare_cached("SELECT 1 FROM sessions WHERE assigned AND label = ? AND owner = ?")?
+        .exists(params![label, name_text(owner.as_ref())])
 }
 
 /// The columns of a revision, with its moves from wherever they are.
 pub const REVISIONS: &str = "
     SELECT session, revision, position, last_move, moves, top, logged, written_at, beneath, undone, author,
+           tries, try_started_at, best_moves, best_millis, best_revision,
            iif(listed = 0, played,
                (SELECT played FROM move_lists l WHERE l.session = r.session AND l.revision = r.revision)) AS played
     FROM revisions r";
@@ -123,7 +158,8 @@ pub fn read_log(db: &Connection, key: LogKey, first: u64, last: u64) -> Result<V
     let sql = format!(
         "{REVISIONS} WHERE session = ?1 AND revision BETWEEN ?2 AND ?3
          UNION ALL
-         SELECT session, revision, position, last_move, moves, top, logged, written_at, beneath, undone, author, played
+         SELECT session, revision, position, last_move, moves, top, logged, written_at, beneath, undone, author,
+                tries, try_started_at, best_moves, best_millis, best_revision, played
          FROM recent_revisions WHERE session = ?1 AND revision BETWEEN ?2 AND ?3
          ORDER BY revision {order}"
     );

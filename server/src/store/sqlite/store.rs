@@ -17,7 +17,7 @@ use crate::error::Error;
 use crate::model::{Counts, Request, Revision, Scope, SessionId, Setup};
 use crate::store::batcher::Batcher;
 use crate::store::interface::{
-    Change, Changed, Created, Idle, LogKey, Receipt, Store, StoredSession,
+    Assigned, Change, Changed, Created, Idle, LogKey, Receipt, Store, StoredSession,
 };
 use crate::telemetry;
 
@@ -119,6 +119,14 @@ impl Store for Sqlite {
             Outcome::Repeated => Created::Conflict,
             Outcome::Full => Created::Full,
         })
+    }
+
+    async fn assign(&self, setups: Vec<Setup>) -> Result<Assigned, Error> {
+        with_writer(Arc::clone(&self.writer), move |writer| Ok(writer.assign(&setups)?)).await
+    }
+
+    async fn assignments(&self, count: u32) -> Result<Vec<(SessionId, u64)>, Error> {
+        self.read(move |db| queries::assignments(db, count)).await
     }
 
     async fn change(&self, change: Change) -> Result<Changed, Error> {

@@ -7,12 +7,12 @@ use std::time::Instant;
 
 use rusqlite::{Connection, Result};
 
-use super::inserts;
+use super::{inserts, queries};
 use crate::clock::now;
 use crate::error::Error;
 use crate::model::{Counts, Request, Setup};
 use crate::store::batcher::Answers;
-use crate::store::interface::{Change, Effect, LogKey, Receipt};
+use crate::store::interface::{Assigned, Change, Effect, LogKey, Receipt};
 use crate::telemetry;
 
 pub enum Job {
@@ -64,10 +64,39 @@ impl WriteConnection {
                 self.trash.push_back((*key, readers.clone()));
             }
         }
+        self.note_commit(sessions, started);
+        Ok(outcomes.into_iter().map(Ok).collect())
+    }
+
+    /// One transaction of its own, which makes all of the missing sessions or none.
+    pub fn assign(&mut self, setups: &[Setup]) -> Result<Assigned> {
+        let (db, started) = (&self.db, Instant::now());
+        let transaction = db.unchecked_transaction()?;
+        if let Some(first) = setups.first()
+            && queries::has_other_puzzle(db, first)?
+        {
+            return Ok(Assigned::OtherPuzzle);
+        }
+        let (mut keys, mut sessions) = (Vec::new(), self.sessions);
+        for setup in setups {
+            if queries::is_assigned(db, setup)? {
+                keys.push(None);
+            } else if sessions < self.max_sessions {
+                keys.push(Some(inserts::session(db, None, setup, Counts::default())?));
+                sessions += 1;
+            } else {
+                return Ok(Assigned::Full);
+            }
+        }
+        transaction.commit()?;
+        self.note_commit(sessions, started);
+        Ok(Assigned::Done(keys))
+    }
+
+    fn note_commit(&mut self, sessions: u32, started: Instant) {
         (self.sessions, self.last_commit) = (sessions, Instant::now());
         telemetry::sessions(sessions.into());
         telemetry::commit(started.elapsed());
-        Ok(outcomes.into_iter().map(Ok).collect())
     }
 
     /// No other server writes here, so the head that a change was decided against is still current.
