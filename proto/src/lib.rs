@@ -2,6 +2,7 @@
 
 mod check;
 mod convert;
+mod results;
 mod retry;
 mod tasks;
 mod verdict;
@@ -13,6 +14,7 @@ use tonic_types::{ErrorDetails, StatusExt};
 
 pub use check::InvalidCheck;
 pub use convert::InvalidPuzzle;
+pub use results::ResultRow;
 pub use retry::{RETRY_HEADER, Retry};
 
 /// The messages, client and server generated from `hanoi/v1/hanoi.proto`.

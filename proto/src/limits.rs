@@ -14,3 +14,7 @@ pub const LABEL_BYTES: usize = 256;
 pub const REQUEST_ID_BYTES: usize = 128;
 /// The most sessions in a page of `ListSessions`.
 pub const PAGE_SIZE: u32 = 1000;
+/// The most names that one `Assign` call sets work for.
+pub const NAMES_PER_ASSIGNMENT: usize = 5000;
+/// The most labels that `ListAssignments` returns.
+pub const LISTED_ASSIGNMENTS: u32 = 1000;

@@ -45,6 +45,16 @@ pub enum Error {
     NotAdmin(&'static str),
     #[error("the server's tokens file has no name \"{0}\"")]
     UnknownName(String),
+    #[error("no work is set under the label \"{0}\"")]
+    AssignmentNotFound(String),
+    #[error(
+        "another puzzle is set under the label \"{0}\"; use another label, or unassign that one"
+    )]
+    LabelTaken(String),
+    #[error(
+        "the server knows no students; start it with the --tokens file that `hanoi-server roster` makes"
+    )]
+    NoStudents,
     #[error("the token of this stream has been withdrawn")]
     TokenWithdrawn,
     #[error("the server is full, at {}; delete one, or raise --max-sessions", counted(.0, "session"))]
@@ -126,6 +136,9 @@ impl From<Error> for Status {
             E::BadToken | E::TokenWithdrawn => (C::Unauthenticated, R::BadToken),
             E::NotOwner(_) => (C::PermissionDenied, R::NotOwner),
             E::UnknownName(_) => (C::InvalidArgument, R::UnknownName),
+            E::AssignmentNotFound(_) => (C::NotFound, R::AssignmentNotFound),
+            E::LabelTaken(_) => (C::AlreadyExists, R::LabelTaken),
+            E::NoStudents => (C::FailedPrecondition, R::NoStudents),
             E::NotAdmin(_) => (C::PermissionDenied, R::NotAdmin),
             E::TooManySessions(_) => (C::ResourceExhausted, R::TooManySessions),
             E::SessionLogFull => (C::ResourceExhausted, R::SessionLogFull),

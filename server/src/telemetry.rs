@@ -7,7 +7,7 @@ use hanoi_puzzle::Refusal;
 use metrics::{counter, gauge, histogram};
 use tonic::Code;
 
-const METHODS: [&str; 14] = [
+const METHODS: [&str; 18] = [
     "CreateSession",
     "GetSession",
     "ListSessions",
@@ -22,6 +22,10 @@ const METHODS: [&str; 14] = [
     "CheckText",
     "GenerateTasks",
     "ListNames",
+    "Assign",
+    "Unassign",
+    "ListAssignments",
+    "GetResults",
 ];
 
 /// By number.

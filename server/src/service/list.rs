@@ -54,8 +54,12 @@ impl Referee {
             }
         }
         let next_page_token = next.map(|key| key.to_string()).unwrap_or_default();
-        let caller = Some(caller.name().map(ToString::to_string).unwrap_or_default());
-        Ok(v1::ListSessionsResponse { sessions, next_page_token, caller })
+        Ok(v1::ListSessionsResponse {
+            sessions,
+            next_page_token,
+            caller: Some(caller.name().map(ToString::to_string).unwrap_or_default()),
+            caller_is_admin: caller.name().is_some() && caller.is_admin(),
+        })
     }
 
     pub(super) fn names(&self, caller: &Caller) -> Result<v1::ListNamesResponse, Error> {

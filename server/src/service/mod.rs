@@ -1,6 +1,7 @@
 //! The gRPC handlers. `model`, `sessions` and `store` never see a message of the API.
 
 mod check;
+mod class;
 mod context;
 mod fields;
 mod history;

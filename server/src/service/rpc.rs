@@ -66,6 +66,28 @@ impl HanoiService for Referee {
         Ok(Response::new(self.names(&caller(&request)?)?))
     }
 
+    async fn assign(&self, request: Request<v1::AssignRequest>) -> Reply<v1::AssignResponse> {
+        Ok(Response::new(self.set_work(caller(&request)?, request.into_inner()).await?))
+    }
+
+    async fn unassign(&self, request: Request<v1::UnassignRequest>) -> Reply<v1::UnassignResponse> {
+        Ok(Response::new(self.take_away_work(caller(&request)?, request.into_inner()).await?))
+    }
+
+    async fn list_assignments(
+        &self,
+        request: Request<v1::ListAssignmentsRequest>,
+    ) -> Reply<v1::ListAssignmentsResponse> {
+        Ok(Response::new(self.assignments(caller(&request)?).await?))
+    }
+
+    async fn get_results(
+        &self,
+        request: Request<v1::GetResultsRequest>,
+    ) -> Reply<v1::GetResultsResponse> {
+        Ok(Response::new(self.results(caller(&request)?, request.into_inner()).await?))
+    }
+
     async fn delete_session(
         &self,
         request: Request<v1::DeleteSessionRequest>,

@@ -22,20 +22,13 @@ impl View {
     }
 
     pub fn at(&self, head: &Head, counts: Counts) -> v1::Session {
-        let Setup { id, puzzle, label, owner, shared, created_at } = &self.session.setup;
-        let Counts { refused, hints, solutions } = counts;
+        let Setup { id, puzzle, label, owner, shared, assigned, created_at } = &self.session.setup;
         let time = |millis| (UNIX_EPOCH + Duration::from_millis(millis)).into();
         let remaining = self.guide.remaining(&head.state);
-        let (status, legal_moves) = match remaining {
-            Distance::Exact(0) => (v1::SessionStatus::Solved, Vec::new()),
-            _ => (
-                if remaining == Distance::DeadEnd {
-                    v1::SessionStatus::DeadEnd
-                } else {
-                    v1::SessionStatus::Playing
-                },
-                puzzle.legal_moves(&head.state).map(Into::into).collect(),
-            ),
+        let status = status(remaining);
+        let legal_moves = match status {
+            v1::SessionStatus::Solved => Vec::new(),
+            _ => puzzle.legal_moves(&head.state).map(Into::into).collect(),
         };
         v1::Session {
             id: id.to_string(),
@@ -57,7 +50,22 @@ impl View {
             updated_at: Some(time(head.written_at)),
             // A solved session takes no move, so its last write is the one that solved it.
             solved_at: (status == v1::SessionStatus::Solved).then(|| time(head.written_at)),
-            stats: Some(v1::SessionStats { refused, undone: head.undone(), hints, solutions }),
+            stats: Some(stats(head, counts)),
+            started_at: (head.tries.count > 0).then(|| time(head.tries.started_at)),
+            assigned: *assigned,
+            best_moves: head.tries.best.filter(|_| *assigned).map(|best| best.moves),
         }
     }
+}
+
+pub(super) fn status(remaining: Distance) -> v1::SessionStatus {
+    match remaining {
+        Distance::Exact(0) => v1::SessionStatus::Solved,
+        Distance::DeadEnd => v1::SessionStatus::DeadEnd,
+        _ => v1::SessionStatus::Playing,
+    }
+}
+
+pub(super) fn stats(head: &Head, Counts { refused, hints, solutions }: Counts) -> v1::SessionStats {
+    v1::SessionStats { refused, undone: head.undone(), hints, solutions }
 }

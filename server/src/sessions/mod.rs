@@ -1,5 +1,6 @@
 //! The sessions of a server: their live state, and carrying out reads and writes with the store.
 
+mod assignments;
 mod cleanup;
 mod following;
 mod live;

@@ -10,6 +10,7 @@ use rusqlite::config::DbConfig;
 use rustix::process::Signal;
 use tempfile::TempDir;
 
+use crate::formats::assert_holds_the_long_session;
 use crate::harness::*;
 use crate::sqlite::refusal_of;
 
@@ -112,35 +113,18 @@ fn renew_receipts(dir: &Path, revision: u64) -> String {
         .unwrap()
 }
 
-async fn assert_holds_the_long_session(dir: &Path, undo_id: String) -> v1::Session {
-    let server = Server::on_disk(dir, &[]);
-    let client = server.client();
-    let [session] = client.list(Default::default()).await.unwrap().try_into().unwrap();
-    assert_eq!((session.revision, session.moves, session.label.as_str()), (3, 93, "long"));
-    assert_eq!(client.history(&session.id).await, circling(0, 93));
-
-    let retry = v1::UndoMovesRequest {
-        session_id: session.id.clone(),
-        count: 9,
-        request_id: undo_id,
-        expected_revision: None,
-    };
-    let first_answer = client.rpc().undo_moves(retry).await.unwrap().into_inner().session.unwrap();
-    assert_eq!((first_answer.revision, first_answer.moves), (2, 90));
-    assert_eq!(client.undo(&session.id, 52).await.unwrap().position, "3,2//1");
-    session
-}
-
 #[tokio::test]
 async fn a_folder_of_format_1_that_a_crash_left_opens_whole_with_its_receipts() {
     let dir = copy_of_fixture("format-1-crashed.db");
-    assert_holds_the_long_session(dir.path(), renew_receipts(dir.path(), 2)).await;
+    let undo_id = renew_receipts(dir.path(), 2);
+    assert_holds_the_long_session(Server::on_disk(dir.path(), &[]), undo_id).await;
 }
 
 #[tokio::test]
 async fn a_file_of_format_2_opens_whole() {
     let dir = copy_of_fixture("format-2.db");
-    let session = assert_holds_the_long_session(dir.path(), renew_receipts(dir.path(), 2)).await;
+    let undo_id = renew_receipts(dir.path(), 2);
+    let session = assert_holds_the_long_session(Server::on_disk(dir.path(), &[]), undo_id).await;
     assert_eq!(
         session.stats,
         Some(v1::SessionStats { refused: 1, undone: 9, hints: 2, solutions: 1 })
@@ -163,5 +147,5 @@ async fn a_kill_during_the_migration_loses_nothing() {
     let killed = command("/bin/sh").args(["-c", script, BINARY]).arg(dir.path()).output().unwrap();
     assert_eq!((killed.status.signal(), killed.stdout.len()), (Some(Signal::XFSZ.as_raw()), 0));
     assert!(fs::metadata(dir.path().join("hanoi.db-wal")).unwrap().len() > 100_000);
-    assert_holds_the_long_session(dir.path(), undo_id).await;
+    assert_holds_the_long_session(Server::on_disk(dir.path(), &[]), undo_id).await;
 }

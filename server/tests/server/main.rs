@@ -4,10 +4,12 @@
 #![cfg(unix)]
 
 mod access;
+mod assignments;
 mod backup;
 mod checks;
 mod class;
 mod crash;
+mod formats;
 mod formats_sqlite;
 mod harness;
 mod limits;
@@ -15,6 +17,7 @@ mod postgres;
 mod process;
 mod reloading;
 mod retries;
+mod roster;
 mod secured;
 mod sessions;
 mod solutions;
