@@ -70,10 +70,15 @@ impl Failure {
         let advice = match (error.kind, &global.ca_cert) {
             (ErrorKind::BadToken, _) => {
                 let message = match has_token {
+                    true if global.is_logged_in => {
+                        "the server no longer knows your link; ask for a new one, and `hanoi login` with it"
+                    }
                     true => {
                         "the server does not know this token; check --token or HANOI_TOKEN, or ask for a new one"
                     }
-                    false => "the server needs a token; pass --token, or set HANOI_TOKEN",
+                    false => {
+                        "the server needs a token; pass --token, or set HANOI_TOKEN, or use `hanoi login`"
+                    }
                 };
                 return error.consequence.iter().fold(Self::unavailable(message), Self::and);
             }

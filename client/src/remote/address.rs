@@ -20,6 +20,18 @@ pub(super) fn endpoints(list: &str, ca_cert: Option<&Path>) -> Result<Vec<Endpoi
         .collect()
 }
 
+/// Whether every address in `list` is the server at `url`, reached in the same way. With
+/// `ca_cert`, an address with no scheme is reached by TLS.
+pub fn is_same_server(list: &str, ca_cert: Option<&Path>, url: &str) -> bool {
+    let origin = |uri: &Uri| {
+        let is_secure = uri.scheme_str() == Some("https");
+        let port = uri.port_u16().unwrap_or(if is_secure { 443 } else { 80 });
+        (is_secure, uri.host().map(str::to_ascii_lowercase), port)
+    };
+    let (Ok(endpoints), Ok(url)) = (endpoints(list, ca_cert), url.parse()) else { return false };
+    endpoints.iter().all(|endpoint| origin(endpoint.uri()) == origin(&url))
+}
+
 fn endpoint(given: &str, ca_cert: Option<&Path>) -> Result<Endpoint> {
     let invalid =
         || Error::new(ErrorKind::BadAddress, format_args!("\"{}\" is no address", excerpt(given)));

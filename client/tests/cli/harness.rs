@@ -84,7 +84,9 @@ fn launch(dir: &Path, address: &str, flags: &[String]) -> Option<(Child, String)
 /// `hanoi` with these words. Unless told of a server, it has none to find.
 pub fn command(line: &str) -> Command {
     let mut command = Command::new(HANOI);
-    command.env_clear().env("HANOI_SERVER", "127.0.0.1:0").args(line.split_whitespace());
+    // With no HOME it would find the real one, and the login of whoever runs the tests.
+    command.env_clear().env("HOME", "/nonexistent").env("HANOI_SERVER", "127.0.0.1:0");
+    command.args(line.split_whitespace());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

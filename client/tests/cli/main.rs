@@ -8,6 +8,7 @@ mod connection;
 mod evaluate;
 mod game;
 mod harness;
+mod login;
 mod manual;
 mod server_binary;
 mod sessions;

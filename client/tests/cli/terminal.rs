@@ -34,6 +34,7 @@ impl Terminal {
         let settings = format!("{:?}", pty.master.get_termios());
         let mut command = CommandBuilder::new(program);
         command.env_clear();
+        command.env("XDG_CONFIG_HOME", "/nonexistent");
         command.args(words);
         let child = pty.slave.spawn_command(command).unwrap();
         let (mut reader, (sender, output)) =
