@@ -54,6 +54,9 @@ pub struct Global {
     /// Use TLS, and trust this certificate (PEM)
     #[arg(long, global = true, env = "HANOI_CA_CERT", value_name = "FILE")]
     pub ca_cert: Option<PathBuf>,
+    /// The token came from `hanoi login`.
+    #[arg(skip)]
+    pub is_logged_in: bool,
 }
 
 #[derive(Debug, Subcommand)]
@@ -134,6 +137,26 @@ pub enum Command {
     /// Delete a session and its history
     #[command(after_help = "Example:\n  hanoi delete $id")]
     Delete(Id),
+    /// Remember the server and the secret of a personal link
+    #[command(after_help = "Example:\n  hanoi login 'http://192.168.1.20:50051/#token=SECRET'")]
+    Login {
+        /// The link; - reads it from standard input, which keeps it out of the shell's history
+        link: String,
+    },
+    /// Forget what login remembered
+    #[command(after_help = "Example:\n  hanoi logout")]
+    Logout,
+    /// Set a puzzle as work for each student; needs an admin's token
+    #[command(
+        after_help = "Examples:\n  hanoi assign -n 4 --label week1\n  hanoi assign -n 6 --label extra --for 'Ana García'"
+    )]
+    Assign(Assign),
+    /// Print a row for each student who was set some work; needs an admin's token
+    #[command(after_help = "Example:\n  hanoi results --label week1 --csv > week1.csv")]
+    Results(Results),
+    /// Delete set work, with its results; needs an admin's token
+    #[command(after_help = "Example:\n  hanoi unassign --label week1")]
+    Unassign(Unassign),
     /// Print a script that completes these commands in your shell
     #[command(after_help = "Example:\n  source <(hanoi completions bash)")]
     Completions {
@@ -171,6 +194,41 @@ pub struct NewSession {
     pub shared: bool,
     #[command(flatten)]
     pub puzzle: PuzzleArgs,
+}
+
+#[derive(Args, Debug)]
+pub struct Assign {
+    /// What the work is known by
+    #[arg(long, value_name = "TEXT")]
+    pub label: String,
+    /// Set it only for this name; may be repeated [default: everyone who is not an admin]
+    #[arg(long = "for", value_name = "NAME")]
+    pub names: Vec<String>,
+    #[command(flatten)]
+    pub puzzle: PuzzleArgs,
+}
+
+#[derive(Args, Debug)]
+pub struct Results {
+    /// The label of the work
+    #[arg(long, value_name = "TEXT")]
+    pub label: String,
+    /// Print CSV, for a spreadsheet
+    #[arg(long)]
+    pub csv: bool,
+}
+
+#[derive(Args, Debug)]
+pub struct Unassign {
+    /// The label of the work
+    #[arg(long, value_name = "TEXT")]
+    pub label: String,
+    /// Do not ask, as it does on a terminal if anyone has started
+    #[arg(short, long)]
+    pub yes: bool,
+    /// Only say how much work it would delete
+    #[arg(long, conflicts_with = "yes")]
+    pub dry_run: bool,
 }
 
 #[derive(Args, Debug)]
@@ -365,8 +423,8 @@ pub struct Play {
     /// The session to join [default: a new one]
     #[arg(conflicts_with_all = ["puzzle", "label", "shared"])]
     pub id: Option<String>,
-    /// Join your own unfinished session that changed last
-    #[arg(long = "continue", conflicts_with_all = ["id", "puzzle", "label", "shared"])]
+    /// Join your own unfinished session that changed last; with --label, your set work of that label
+    #[arg(long = "continue", conflicts_with_all = ["id", "puzzle", "shared"])]
     pub continues: bool,
     #[command(flatten)]
     pub new: NewSession,

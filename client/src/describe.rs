@@ -2,7 +2,7 @@
 
 use hanoi_proto::v1::{self, Certainty, SessionStatus};
 use hanoi_puzzle::grade::Judgement;
-use hanoi_puzzle::text::{counted, escape};
+use hanoi_puzzle::text::{counted, escape, escape_name};
 use hanoi_puzzle::{Outcome, Puzzle, board};
 
 use crate::advice::{self, WayBack};
@@ -86,7 +86,7 @@ pub fn standing(session: &v1::Session) -> String {
 
 /// `week 1 (student1)`, or else the id.
 pub fn session_name(session: &v1::Session) -> String {
-    match (escape(&session.label), escape(&session.owner)) {
+    match (escape(&session.label), escape_name(&session.owner)) {
         (label, owner) if label.is_empty() && owner.is_empty() => session.id.clone(),
         (label, owner) if label.is_empty() || owner.is_empty() => label + &owner,
         (label, owner) => format!("{label} ({owner})"),

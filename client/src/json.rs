@@ -111,6 +111,14 @@ pub struct Session<'a> {
     solved_at: Option<String>,
     /// An older server keeps none.
     stats: Option<Stats>,
+    #[serde(flatten)]
+    set_work: Option<SetWork>,
+}
+
+#[derive(Serialize)]
+struct SetWork {
+    assigned: bool,
+    best_moves: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -153,6 +161,9 @@ impl<'a> From<&'a Snapshot> for Session<'a> {
                 hints: stats.hints,
                 solutions: stats.solutions,
             }),
+            set_work: session
+                .assigned
+                .then_some(SetWork { assigned: true, best_moves: session.best_moves }),
         }
     }
 }

@@ -11,19 +11,22 @@ mod input;
 mod json;
 #[cfg(feature = "local")]
 mod local;
+mod login;
 mod output;
 mod picture;
 mod puzzle_args;
 mod quotes;
 mod reader_args;
 mod recording;
+mod table;
 mod tui;
 
 use std::process::ExitCode;
 
+use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches};
 
-use crate::args::Cli;
+use crate::args::{Cli, Command};
 use crate::failure::Failure;
 use crate::output::{Output, note};
 
@@ -37,7 +40,12 @@ fn parse_arguments() -> Cli {
         _ => arg,
     };
     let matches = Cli::command().mut_args(unset_if_empty).get_matches();
-    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    if !cli.global.local && !matches!(cli.command, Command::Login { .. } | Command::Logout) {
+        let names_server = matches.value_source("server") != Some(ValueSource::DefaultValue);
+        login::fill_in(&mut cli.global, names_server);
+    }
+    cli
 }
 
 fn main() -> ExitCode {

@@ -2,7 +2,7 @@
 
 use hanoi_client::remote::{Remote, Snapshot};
 use hanoi_proto::{limits, v1};
-use hanoi_puzzle::text::escape;
+use hanoi_puzzle::text::{escape, escape_name};
 
 use crate::args::List;
 use crate::csv_output::{write_fields, write_row};
@@ -85,7 +85,7 @@ fn header(is_csv: bool, out: &mut Output) -> Result<()> {
 }
 
 fn summary(Snapshot { session, puzzle, .. }: &Snapshot) -> String {
-    let owner = match (escape(&session.owner), session.shared) {
+    let owner = match (escape_name(&session.owner), session.shared) {
         (owner, _) if owner.is_empty() => "-".to_owned(),
         (owner, true) => owner + " (shared)",
         (owner, false) => owner,

@@ -1,10 +1,12 @@
 //! What each command does.
 
 mod check;
+mod class;
 mod draw;
 mod explain;
 mod list;
 mod listing;
+mod login;
 mod new;
 mod play;
 mod replay;
@@ -67,6 +69,11 @@ pub async fn run(Cli { command, global }: Cli, out: &mut Output) -> Result<()> {
         Command::History(args) => listing::history(&remote.await?, args, out).await,
         Command::Watch(args) => watch::run(&remote.await?, args, out).await,
         Command::Delete(args) => Ok(remote.await?.delete(&args.id).await?),
+        Command::Login { link } => login::log_in(link, &global, out).await,
+        Command::Logout => login::log_out(out),
+        Command::Assign(args) => class::assign(&remote.await?, args, out).await,
+        Command::Results(args) => class::results(&remote.await?, args, out).await,
+        Command::Unassign(args) => class::unassign(&remote.await?, args, out).await,
         Command::Tasks(args) => tasks::run(&remote.await?, args, out).await,
         Command::Report(args) => report::run(&args, out),
         Command::Completions { shell } => {

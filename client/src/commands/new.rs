@@ -1,7 +1,7 @@
 //! `new`.
 
 use hanoi_client::remote::{Remote, Snapshot};
-use hanoi_puzzle::text::{escape, excerpt};
+use hanoi_puzzle::text::{escape_name, excerpt};
 
 use crate::args::{New, NewSession};
 use crate::failure::{Failure, Result};
@@ -28,7 +28,7 @@ pub async fn run(remote: &Remote, args: New, out: &mut Output) -> Result<()> {
         match remote.create_for(&puzzle, label.clone().unwrap_or_default(), *shared, owner).await {
             Ok(snapshot) => made.push(snapshot),
             Err(error) => {
-                let (name, total) = (escape(owner), owners.len());
+                let (name, total) = (escape_name(owner), owners.len());
                 let progress =
                     format_args!("stopped at {name}, with {} of {total} made", made.len());
                 outcome = Err(Failure::from(error).and(progress));
@@ -38,7 +38,7 @@ pub async fn run(remote: &Remote, args: New, out: &mut Output) -> Result<()> {
     }
     let is_many = args.for_all || args.owners.len() > 1;
     let printed = made.iter().try_for_each(|snapshot| {
-        let (id, owner) = (&snapshot.session.id, escape(&snapshot.session.owner));
+        let (id, owner) = (&snapshot.session.id, escape_name(&snapshot.session.owner));
         out.result(json::Session::from(snapshot), || {
             if is_many { format!("{id} {owner}") } else { id.clone() }
         })

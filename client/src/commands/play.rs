@@ -4,7 +4,7 @@ use std::io;
 
 use hanoi_client::remote::{DEFAULT_SERVER, Remote, Snapshot};
 use hanoi_proto::v1::{ListSessionsRequest, Session, SessionStatus};
-use hanoi_puzzle::text::escape;
+use hanoi_puzzle::text::{escape, excerpt};
 
 use super::{list, new, sessions, submit};
 use crate::advice::WayBack;
@@ -17,7 +17,7 @@ use crate::{describe, game, input, puzzle_args};
 pub async fn run(remote: &Remote, args: Play, global: &Global, out: &mut Output) -> Result<()> {
     let mut snapshot = match &args.id {
         Some(id) => remote.get(id).await?,
-        None if args.continues => latest_unfinished(remote).await?,
+        None if args.continues => to_continue(remote, args.new.label).await?,
         None => new::create(remote, args.new).await?,
     };
     let played = match has_terminal() && !out.json {
@@ -45,32 +45,44 @@ pub async fn run(remote: &Remote, args: Play, global: &Global, out: &mut Output)
     played.map(drop)
 }
 
-/// The caller's own unfinished session that changed last.
-async fn latest_unfinished(remote: &Remote) -> Result<Snapshot> {
-    let changed = |one: &Snapshot| {
-        one.session.updated_at.or(one.session.created_at).map(|time| (time.seconds, time.nanos))
+/// The caller's set work under `label`, even if it is solved. Failing that, their own unfinished
+/// session that changed last.
+async fn to_continue(remote: &Remote, label: Option<String>) -> Result<Snapshot> {
+    let is_asked_for = |session: &Session| session.assigned && label.is_some();
+    let rank = |Snapshot { session, .. }: &Snapshot| {
+        let changed = session.updated_at.or(session.created_at);
+        (is_asked_for(session), changed.map(|time| (time.seconds, time.nanos)))
     };
     let first = ListSessionsRequest { page_size: 1, ..Default::default() };
     let caller = remote.list(&first).await?.caller;
-    let mut latest = None;
-    list::for_each(remote, ListSessionsRequest::default(), |listed| {
+    let mut best = None;
+    let request = ListSessionsRequest { label: label.clone(), ..Default::default() };
+    list::for_each(remote, request, |listed| {
         let Session { owner, shared, .. } = &listed.session;
         // The list also holds other people's shared sessions, and an older server does not say who is asking.
         let is_own = caller.as_ref().map_or(!shared || owner.is_empty(), |name| name == owner);
-        let is_later = latest.as_ref().is_none_or(|kept| changed(kept) <= changed(&listed));
-        if is_own && is_later && listed.session.status() != SessionStatus::Solved {
-            latest = Some(listed);
+        let is_open =
+            listed.session.status() != SessionStatus::Solved || is_asked_for(&listed.session);
+        if is_own && is_open && best.as_ref().is_none_or(|kept| rank(kept) <= rank(&listed)) {
+            best = Some(listed);
         }
         Ok(())
     })
     .await?;
-    latest.ok_or_else(|| {
-        Failure::unavailable("you have no unfinished session; `hanoi play` starts one")
+    best.ok_or_else(|| match &label {
+        None => Failure::unavailable("you have no unfinished session; `hanoi play` starts one"),
+        Some(label) => Failure::unavailable(format_args!(
+            "you have no set work or unfinished session labelled \"{}\"; `hanoi list` shows your labels",
+            excerpt(label)
+        )),
     })
 }
 
 /// The token is left out: it is a secret.
 fn connection_flags(global: &Global) -> String {
+    if global.is_logged_in {
+        return String::new();
+    }
     let server =
         Some(("--server", escape(&global.server))).filter(|_| global.server != DEFAULT_SERVER);
     let ca_cert =

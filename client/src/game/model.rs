@@ -143,6 +143,10 @@ impl Game {
             KeyCode::Char('n') if self.has_won() => {
                 self.leaving = self.next_size().map(Leaving::Next)
             }
+            // Another try at set work counts only in its own session.
+            KeyCode::Char('r') if self.has_won() && self.snapshot.session.assigned => {
+                self.take_over(Action::Restart)
+            }
             KeyCode::Char('r') if self.has_won() => {
                 self.leaving = Some(Leaving::Next(self.snapshot.puzzle))
             }

@@ -1,7 +1,7 @@
 //! The screen, as a pure function of the game.
 
 use hanoi_proto::v1::{Session, SessionStatus};
-use hanoi_puzzle::text::{counted, escape};
+use hanoi_puzzle::text::{counted, escape, escape_name};
 use hanoi_puzzle::{MAX_PEGS, Move};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -124,17 +124,20 @@ fn win(game: &Game) -> String {
     if game.seat == Seat::Spectator {
         return result;
     }
+    let again =
+        if session.assigned { "to try again; your best try counts" } else { "for the same again" };
     match game.next_size() {
-        Some(next) => {
-            format!("{result}\nPress n for {} disks, or r for the same again.", next.disks())
-        }
-        None => format!("{result}\nPress r for the same again."),
+        Some(next) => format!("{result}\nPress n for {} disks, or r {again}.", next.disks()),
+        None => format!("{result}\nPress r {again}."),
     }
 }
 
 /// `Time 1:05, 2 hints.` An older server records neither.
 fn time_and_hints(session: &Session) -> Option<String> {
-    let seconds = session.solved_at?.seconds.saturating_sub(session.created_at?.seconds).max(0);
+    let (started, solved) = (session.started_at.or(session.created_at)?, session.solved_at?);
+    let borrowed_second = i64::from(solved.nanos < started.nanos);
+    let seconds =
+        solved.seconds.saturating_sub(started.seconds).saturating_sub(borrowed_second).max(0);
     let time = match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
         (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
         (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
@@ -155,5 +158,5 @@ fn who_moved(game: &Game) -> Option<String> {
         (0, played) => format!("played {}", counted(played.len(), "move")),
         (undone, _) => format!("undid {}", counted(undone, "move")),
     };
-    Some(format!("{} {what}.", escape(&change.by)))
+    Some(format!("{} {what}.", escape_name(&change.by)))
 }

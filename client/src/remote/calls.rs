@@ -31,7 +31,11 @@ fn request_id() -> String {
 }
 
 impl Remote {
-    async fn write<R: Clone, T, F>(&self, request: R, call: impl Fn(Client, R) -> F) -> Result<T>
+    pub(super) async fn write<R: Clone, T, F>(
+        &self,
+        request: R,
+        call: impl Fn(Client, R) -> F,
+    ) -> Result<T>
     where
         F: Future<Output = Result<Response<T>, Status>>,
     {

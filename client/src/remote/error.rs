@@ -26,6 +26,8 @@ pub enum ErrorKind {
     Unusable,
     /// The server was lost, or turned the call down.
     Unavailable,
+    /// No work is set under this label.
+    AssignmentNotFound,
 }
 
 /// A call that failed, after any retries.

@@ -2,6 +2,7 @@
 
 mod address;
 mod calls;
+mod class;
 mod connection;
 mod error;
 mod history;
@@ -14,7 +15,7 @@ mod status;
 mod tasks;
 mod watcher;
 
-pub use self::address::DEFAULT_SERVER;
+pub use self::address::{DEFAULT_SERVER, is_same_server};
 pub use self::calls::Submission;
 pub use self::error::{Error, ErrorKind, Result};
 pub use self::history::HistoryStream;

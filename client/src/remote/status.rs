@@ -15,6 +15,7 @@ pub(super) fn explain(status: &Status, address: &str, has_answered: bool) -> Err
     let (kind, message) = match ErrorReason::of(status) {
         Some(R::DeadEnd | R::NothingToUndo | R::AlreadySolved) => (K::Refused, own_words()),
         Some(R::SessionNotFound) => (K::SessionNotFound, own_words()),
+        Some(R::AssignmentNotFound) => (K::AssignmentNotFound, own_words()),
         Some(R::StaleRevision) => (K::StaleRevision, own_words()),
         Some(R::BadToken) => (K::BadToken, own_words()),
         Some(_) if status.code() == Code::InvalidArgument => (K::Invalid, own_words()),

@@ -6,9 +6,10 @@ use std::fs;
 use serde_json::json;
 
 use crate::harness::*;
+use crate::terminal::Terminal;
 
 /// Each secret is its name's last letter.
-fn school() -> Server {
+pub fn school() -> Server {
     let dir = tempfile::tempdir().unwrap();
     fs::write(dir.path().join("tokens"), "teacher r admin\nstudent1 1\nstudent2 2\n").unwrap();
     Server::with(dir, &["--tokens", "tokens"])
@@ -90,4 +91,56 @@ fn play_continues_ones_own_latest_unfinished_session() {
     server.run(&format!("move {won} AC --token 2")).ok();
     assert_eq!(continued(2), [&*others]);
     run("play --continue --local").fails(2, "leave out --local");
+}
+
+#[test]
+fn a_student_continues_set_work_and_the_teacher_gets_a_row_for_each() {
+    let server = school();
+    server.run("assign -n 1 --label w --for student2 --token r").ok();
+    let set = server.run("assign -n 1 --label w --token r").ok();
+    assert_eq!(set, "set w (1 disk, classic rules) for 1 student; 1 had it already\n");
+    server.run("assign -n 2 --label w --token r").fails(3, "another puzzle");
+    server.run("results --label x --token r").fails(3, "the latest labels are \"w\"");
+    server.run("results --label w --token 1").fails(3, "only an admin");
+
+    // The session that the student makes under the label is newer, and is passed over.
+    server.new_session("-n 2 --label w --token 1");
+    for input in ["AB\nBC\n", "u\nu\nAC\nu\n"] {
+        feed(server.command("play --continue --label w --token 1"), input.as_bytes()).ok();
+    }
+    server.run("play --continue --label x --token 1").fails(3, "labelled \"x\"");
+    let rows = server.run("results --label w --json --token r").objects(0);
+    assert_has(
+        &rows[0],
+        json!({"name": "student1", "status": "solved", "moves": 1, "optimal": "1", "tries": 2, "undone": 3, "seconds": 0}),
+    );
+    assert_has(&rows[1], json!({"name": "student2", "status": "not_started", "seconds": null}));
+
+    let csv = server.run("results --label w --csv --token r").ok();
+    let header = csv.strip_prefix('\u{feff}').unwrap().lines().next().unwrap();
+    assert_eq!(
+        BTreeSet::from_iter(header.split(',')),
+        rows[0].as_object().unwrap().keys().map(String::as_str).collect()
+    );
+}
+
+#[test]
+fn on_a_terminal_another_try_stays_in_the_set_work_and_unassign_asks_first() {
+    let server = school();
+    let hanoi =
+        |line: &str| Terminal::hanoi(&format!("{line} --label w --server {}", server.address));
+    server.run("assign -n 1 --label w --token r").ok();
+    let mut game = hanoi("play --continue --token 1");
+    game.shows("Moves 0").press("abbc").shows("your best try counts").press("r").shows("Moves 0");
+    game.press("ac").shows("Solved in 1 move").press("q").ends_restored(0);
+    assert_has(
+        &server.run("results --label w --json --token r").objects(0)[0],
+        json!({"moves": 1, "tries": 2}),
+    );
+
+    let at_stake = "2 students: 1 solved, 0 playing, 1 not started";
+    assert!(server.run("unassign --label w --dry-run --token r").ok().contains(at_stake));
+    hanoi("unassign --token r").shows(at_stake).shows("[y/N]").press("\n").ends_restored(1);
+    hanoi("unassign --token r").shows("[y/N]").press("y\n").shows("deleted w").ends_restored(0);
+    server.run("results --label w --token r").fails(3, "no work is set");
 }

@@ -86,18 +86,12 @@ fn table(names: &[&str], keys: usize, rows: &[Row], out: &mut Output) -> Result<
         _ => groups::text(value),
     };
     let header = names.iter().map(|name| escape(name)).collect();
-    let lines: Vec<Vec<String>> = std::iter::once(header)
+    let mut lines: Vec<Vec<String>> = std::iter::once(header)
         .chain(rows.iter().map(|row| row.0.iter().enumerate().map(cell).collect()))
         .collect();
     // The last column counts bad records, of which there are seldom any.
     let shown =
         names.len() - usize::from(lines[1..].iter().all(|line| line[names.len() - 1] == "0"));
-    let widths: Vec<usize> = (0..shown)
-        .map(|column| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0))
-        .collect();
-    lines.iter().try_for_each(|line| {
-        let cells: Vec<String> =
-            line.iter().zip(&widths).map(|(cell, width)| format!("{cell:>width$}")).collect();
-        out.line(cells.join("  "))
-    })
+    lines.iter_mut().for_each(|line| line.truncate(shown));
+    crate::table::print(out, &lines, 0)
 }
