@@ -111,8 +111,12 @@ export function ending({ status, moves }: Session): string {
   return status === SessionStatus.SOLVED ? ` Solved in ${counted(moves, "move")}.` : "";
 }
 
+export function setWork({ bestMoves }: Session): string {
+  return bestMoves === undefined ? "Set work" : `Set work, best ${counted(bestMoves, "move")}`;
+}
+
 export function duration(seconds: number): string {
-  if (seconds < 90) return counted(Math.round(seconds), "second");
+  if (seconds < 90) return counted(Math.floor(seconds), "second");
   if (seconds < 90 * 60) return counted(Math.round(seconds / 60), "minute");
   if (seconds < 36 * 3600) return counted(Math.round(seconds / 3600), "hour");
   return counted(Math.round(seconds / 86_400), "day");

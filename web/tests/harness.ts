@@ -1,6 +1,6 @@
 /** The real `hanoi-server` on loopback, and what a player does on its page. */
 
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -38,6 +38,18 @@ export class Server {
   async startWithTokens(...flags: string[]) {
     this.setTokens(SECRETS);
     await this.start(["--tokens", join(this.folder, "tokens"), ...flags]);
+  }
+
+  /** Starts with a class, and gives each person's link, the teacher's first. */
+  async startWithRoster(names: string[]) {
+    const [list, tokens] = [join(this.folder, "class.txt"), join(this.folder, "tokens")];
+    writeFileSync(list, names.join("\n"));
+    const roster = ["roster", list, "--tokens", tokens, "--url", "http://school.example"];
+    const secrets = execFileSync(BINARY, roster, { encoding: "utf8", env: {} }).matchAll(
+      /#token=\w+/g,
+    );
+    await this.start(["--tokens", tokens]);
+    return Array.from(secrets, ([fragment]) => `${this.url}/${fragment}`);
   }
 
   setTokens(secrets: Record<string, string>) {

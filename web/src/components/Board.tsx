@@ -21,10 +21,13 @@ interface Props {
   refused?: { peg?: number; id: number };
   /** How many moves a second it has to keep up with. */
   speed?: number;
+  /** Only a picture, with no letters or buttons, to stand among many. */
+  isSmall?: boolean;
 }
 
 /** The one board of every screen. */
-export function Board({ stacks, goal, player, hint, refused, speed = 1 }: Props): JSX.Element {
+export function Board(props: Props): JSX.Element {
+  const { stacks, goal, player, hint, refused, speed = 1, isSmall } = props;
   const geometry = new Geometry(stacks.flat().length, stacks.length);
   const stage = useRef<HTMLDivElement>(null);
   const { pointer, handlers } = usePointer(stage, geometry, player);
@@ -46,6 +49,18 @@ export function Board({ stacks, goal, player, hint, refused, speed = 1 }: Props)
 
   const pegs = stacks.map((stack, index) => {
     const peg = index + 1;
+    const shaft = (
+      <span class="shaft">
+        <span class="rod" />
+      </span>
+    );
+    if (isSmall)
+      return (
+        <span class={`peg ${peg === goalPeg ? "goal" : ""}`}>
+          {shaft}
+          <span class="plate" />
+        </span>
+      );
     const wanted = goalPeg ? "" : goal && `; the goal is ${words.stack(goal[index] ?? [])}`;
     const name = `Peg ${words.peg(peg)}: ${words.stack(stack)}${wanted ?? ""}`;
     const isAimedAt = player?.picked !== undefined && pointer && geometry.pegAt(pointer.x) === peg;
@@ -60,9 +75,7 @@ export function Board({ stacks, goal, player, hint, refused, speed = 1 }: Props)
         onClick={() => player?.tap(peg)}
       >
         {refused?.peg === peg && <span key={refused.id} class="flash" />}
-        <span class="shaft">
-          <span class="rod" />
-        </span>
+        {shaft}
         <span class="plate">
           <b>{words.peg(peg)}</b>
           <small>
@@ -78,7 +91,8 @@ export function Board({ stacks, goal, player, hint, refused, speed = 1 }: Props)
     <div
       role="group"
       aria-label="Board"
-      class={`board ${player ? "playable" : ""} ${isDense ? "dense" : ""}`}
+      aria-hidden={isSmall}
+      class={`board ${player ? "playable" : ""} ${isDense ? "dense" : ""} ${isSmall ? "small" : ""}`}
       style={{
         "--thickness": geometry.thickness,
         "--rod": geometry.rodHeight,

@@ -124,3 +124,14 @@ export function RuleFields({ form, change }: Bound): JSX.Element {
     </fieldset>
   );
 }
+
+export function ScrambleField({ form, change }: Bound): JSX.Element {
+  return (
+    <Choice
+      label="Scrambled start"
+      help="The disks start spread over the pegs at random."
+      checked={form.scramble === "true"}
+      onChange={(isOn) => change({ scramble: isOn ? "true" : "" })}
+    />
+  );
+}

@@ -48,6 +48,9 @@ export function useAction(): Action {
   return { ...shown, run };
 }
 
+/** The setting of the class screen, which a game that is opened from it keeps to. */
+export const HIDES_NAMES = "hides-names";
+
 /** A switch that this browser remembers. It starts off. */
 export function useSetting(name: string): [boolean, () => void] {
   const key = `hanoi.${name}`;

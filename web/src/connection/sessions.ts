@@ -20,6 +20,16 @@ export async function startGame(
   location.assign(`/s/${session?.id}`);
 }
 
+/** The first message of a history has the session as it was. */
+export function fetchSessionAt(sessionId: string, atRevision: bigint): Promise<Session> {
+  const request = { sessionId, atRevision, skip: 2n ** 32n };
+  return untilAnswered(async (options) => {
+    for await (const { session } of api.streamHistory(request, options))
+      if (session) return session;
+    throw new Error("the history has no session");
+  });
+}
+
 /** The moves that stand in `session`, at its revision. */
 export function fetchHistory({ id, revision }: Session): Promise<Move[]> {
   return untilAnswered(async (options) => {

@@ -8,14 +8,20 @@ import { status } from "../connection/status";
 import { signOut, token } from "../connection/token";
 import * as words from "../words";
 import { CheckScreen } from "./check/CheckScreen";
+import { ClassScreen } from "./class/ClassScreen";
 import { GameScreen } from "./game/GameScreen";
 import { HomeScreen } from "./home/HomeScreen";
 import { SignInScreen } from "./SignInScreen";
 
-/** The name of the token, or "" on a server that has none. */
-async function fetchCaller(): Promise<string> {
+interface Caller {
+  /** The name of the token, or "" on a server that has none. */
+  name: string;
+  isAdmin: boolean;
+}
+
+async function fetchCaller(): Promise<Caller> {
   const reply = await untilAnswered((options) => api.listSessions({ pageSize: 1 }, options));
-  return reply.caller ?? "";
+  return { name: reply.caller ?? "", isAdmin: reply.callerIsAdmin };
 }
 
 /** The frame of every screen. Each address is a page load of its own. */
@@ -37,10 +43,11 @@ export function App(): JSX.Element {
         <nav aria-label="Screens">
           {link("/", "Play")}
           {link("/check", "Check")}
+          {caller?.isAdmin && link("/class", "Class")}
         </nav>
-        {token() !== null && (caller || status.isLockedOut) && (
+        {token() !== null && (caller?.name || status.isLockedOut) && (
           <div class="account">
-            {!status.isLockedOut && <bdi title="Signed in">{caller}</bdi>}
+            {!status.isLockedOut && <bdi title="Signed in">{caller?.name}</bdi>}
             <button type="button" onClick={signOut}>
               Sign out
             </button>
@@ -55,13 +62,14 @@ export function App(): JSX.Element {
   );
 }
 
-function Screen({ caller, error }: { caller?: string; error: unknown }): JSX.Element | null {
+function Screen({ caller, error }: { caller?: Caller; error: unknown }): JSX.Element | null {
   if (error) return <Message title="No answer">{words.failure(error)}</Message>;
   if (caller === undefined) return null;
   const sessionId = /^\/s\/([^/]+)\/?$/.exec(location.pathname)?.[1];
-  if (sessionId !== undefined) return <GameScreen {...{ sessionId, caller }} />;
-  if (location.pathname === "/") return <HomeScreen caller={caller} />;
+  if (sessionId !== undefined) return <GameScreen sessionId={sessionId} caller={caller.name} />;
+  if (location.pathname === "/") return <HomeScreen caller={caller.name} />;
   if (location.pathname === "/check") return <CheckScreen />;
+  if (location.pathname === "/class") return <ClassScreen isAdmin={caller.isAdmin} />;
   return (
     <Message title="No such page">
       <a href="/">Start a game</a>

@@ -3,6 +3,7 @@
 import { api } from "../connection/api";
 import { reasonOf } from "../connection/errors";
 import { untilAnswered } from "../connection/retry";
+import { fetchSessionAt } from "../connection/sessions";
 import { watch } from "../connection/watch";
 import {
   ErrorReason,
@@ -57,16 +58,26 @@ export class Game extends Store {
     public session: Session,
     readonly mayPlay: boolean,
     readonly permittedSteps: Step[],
+    readonly hidesNames: boolean,
+    /** It stands at an earlier revision, and follows nothing. */
+    readonly isPast = false,
   ) {
     super();
     for (const part of [this.history, this.solver]) part.subscribe(() => this.changed());
   }
 
-  static async open(sessionId: string): Promise<Game> {
+  static async open(sessionId: string, hidesNames: boolean): Promise<Game> {
     const reply = await untilAnswered((options) => api.getSession({ sessionId }, options));
     if (!reply.session) throw new Error("the reply has no session");
-    const game = new Game(reply.session, reply.mayPlay ?? true, reply.permittedSteps);
-    void game.#follow(reply.session);
+    const { session, mayPlay = true, permittedSteps } = reply;
+    const game = new Game(session, mayPlay, permittedSteps, hidesNames && !mayPlay);
+    void game.#follow(session);
+    return game;
+  }
+
+  static async openPast(sessionId: string, revision: bigint, hidesNames: boolean): Promise<Game> {
+    const game = new Game(await fetchSessionAt(sessionId, revision), false, [], hidesNames, true);
+    await game.history.load(game.session);
     return game;
   }
 
@@ -179,7 +190,8 @@ export class Game extends Store {
         this.picked = undefined;
         this.solver.stop();
       }
-      this.#advance(event.session, isAwaited ? undefined : words.event(event));
+      const told = words.event(this.hidesNames ? { ...event, by: "" } : event);
+      this.#advance(event.session, isAwaited ? undefined : told);
     }
   }
 

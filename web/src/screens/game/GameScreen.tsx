@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { Board } from "../../components/Board";
-import { useLoaded, useSetting, useStore, useTitle } from "../../components/hooks";
+import { HIDES_NAMES, useLoaded, useSetting, useStore, useTitle } from "../../components/hooks";
 import { Message } from "../../components/Message";
 import { status } from "../../connection/status";
 import { Game } from "../../state/game";
@@ -17,7 +17,13 @@ import { useKeys } from "./useKeys";
 import { useNextGame, Win } from "./Win";
 
 export function GameScreen(props: { sessionId: string; caller: string }): JSX.Element | null {
-  const { value: game, error } = useLoaded(() => Game.open(props.sessionId));
+  const [hidesNames] = useSetting(HIDES_NAMES);
+  const revision = /^\?revision=(\d{1,15})$/.exec(location.search)?.[1];
+  const { value: game, error } = useLoaded(() =>
+    revision === undefined
+      ? Game.open(props.sessionId, hidesNames)
+      : Game.openPast(props.sessionId, BigInt(revision), hidesNames),
+  );
   if (!error) return game ? <OpenGame game={game} caller={props.caller} /> : null;
   return (
     <Message title="No such game">
@@ -37,7 +43,7 @@ function OpenGame({ game, caller }: { game: Game; caller: string }): JSX.Element
   const [areKeysOff, toggleKeys] = useSetting("keys-off");
   const help = useRef<HTMLDialogElement>(null);
   const showHelp = (): void => help.current?.showModal();
-  const [restart, next] = [useRestart(game), useNextGame(session)];
+  const [restart, next] = [useRestart(game), useNextGame(game)];
 
   // How many moves of the history the board shows, unless it shows the present.
   const [chosenStep, setStep] = useState<number>();
@@ -56,8 +62,15 @@ function OpenGame({ game, caller }: { game: Game; caller: string }): JSX.Element
         <h1 dir="auto">{title}</h1>
         <p>
           {session.label && <span>{words.puzzle(session.puzzle)}</span>}
-          {session.owner && session.owner !== caller && <bdi>{session.owner}’s game</bdi>}
-          {!game.mayPlay && <span class="flag">Watching</span>}
+          {session.owner && session.owner !== caller && !game.hidesNames && (
+            <bdi>{session.owner}’s game</bdi>
+          )}
+          {session.assigned && <span>{words.setWork(session)}</span>}
+          {game.isPast ? (
+            <a href={`/s/${session.id}`}>An earlier try. Go to the latest.</a>
+          ) : (
+            !game.mayPlay && <span class="flag">Watching</span>
+          )}
           {game.permittedSteps.length > 0 && <PermittedSteps game={game} />}
         </p>
       </div>
@@ -84,7 +97,7 @@ function OpenGame({ game, caller }: { game: Game; caller: string }): JSX.Element
         </div>
       </div>
       <div class="side">
-        {game.isSolved && <Win {...{ session, next }} />}
+        {game.isSolved && <Win {...{ game, next }} />}
         <section class="card" aria-label="The game">
           <Counts {...{ session, isCountHidden, toggleCount }} />
           {game.canWrite && <Controls {...{ game, restart }} />}

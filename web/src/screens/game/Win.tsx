@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 
 import { useAction } from "../../components/hooks";
 import { startGame } from "../../connection/sessions";
-import type { Session } from "../../generated/hanoi/v1/hanoi_pb";
+import type { Game } from "../../state/game";
 import { parsePosition, towerPeg } from "../../state/position";
 import { randomSeed } from "../../state/puzzleForm";
 import * as words from "../../words";
@@ -17,7 +17,8 @@ export interface NextGame {
   trouble: string;
 }
 
-export function useNextGame({ puzzle, shared }: Session): NextGame {
+export function useNextGame(game: Game): NextGame {
+  const { puzzle, shared } = game.session;
   const { trouble, run } = useAction();
   const start = (wanted: Parameters<typeof startGame>[0]["puzzle"]): void =>
     run(() => startGame({ puzzle: wanted, shared }));
@@ -27,12 +28,26 @@ export function useNextGame({ puzzle, shared }: Session): NextGame {
   const larger = (): void =>
     start({ disks: disks + 1, pegs, rules, allowReverse, fromPeg, toPeg, scramble });
   const hasLarger = toPeg !== undefined && disks < MOST_DISKS;
-  return { again: () => start(puzzle), larger: hasLarger ? larger : undefined, trouble };
+  // Another try at set work counts only in its own session.
+  const again = (): void => (isOwnWork(game) ? game.undo("all") : start(puzzle));
+  return { again, larger: hasLarger ? larger : undefined, trouble };
 }
 
-export function Win({ session, next }: { session: Session; next: NextGame }): JSX.Element {
-  const { moves, optimal, createdAt, solvedAt, stats, puzzle } = session;
-  const time = createdAt && solvedAt && (timestampMs(solvedAt) - timestampMs(createdAt)) / 1000;
+function isOwnWork(game: Game): boolean {
+  return game.session.assigned && game.canWrite;
+}
+
+export function Win({ game, next }: { game: Game; next: NextGame }): JSX.Element {
+  const {
+    moves,
+    optimal,
+    createdAt,
+    startedAt = createdAt,
+    solvedAt,
+    stats,
+    puzzle,
+  } = game.session;
+  const time = startedAt && solvedAt && (timestampMs(solvedAt) - timestampMs(startedAt)) / 1000;
   const extra = optimal === undefined ? undefined : moves - BigInt(optimal);
   const against = extra && extra > 0n ? `, ${words.number(extra)} more than the fewest` : "";
   return (
@@ -51,7 +66,7 @@ export function Win({ session, next }: { session: Session; next: NextGame }): JS
           </button>
         )}
         <button type="button" onClick={next.again}>
-          Play again
+          {isOwnWork(game) ? "Try again" : "Play again"}
         </button>
       </div>
       <div role="alert">{next.trouble && <p class="trouble">{next.trouble}</p>}</div>
