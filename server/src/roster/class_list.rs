@@ -36,8 +36,11 @@ struct Entry {
 /// `columns` are the headers of the columns that hold the names, if the user has given any.
 pub fn read(text: &str, columns: &[String]) -> Result<ClassList> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    // Excel's own line to name the separator is blanked, so that the lines keep their numbers.
-    let text = text.strip_prefix("sep=").and_then(|rest| rest.get(1..)).unwrap_or(&text);
+    // Excel's line that names the separator, and Markdown's fences, are blanked, so lines keep their numbers.
+    let is_markup = |line: &str| line.starts_with("```") || line.starts_with("sep=");
+    let text: String =
+        text.lines().flat_map(|line| [if is_markup(line) { "" } else { line }, "\n"]).collect();
+    let text = text.as_str();
     let most_lines = 4 * NAMES_PER_ASSIGNMENT;
     ensure!(text.lines().count() <= most_lines, "it has more than {most_lines} lines");
 
@@ -215,6 +218,11 @@ fn from_lines(text: &str, columns: &[String], notes: &mut Vec<String>) -> Result
     let entries =
         (1..).zip(text.lines()).map(|(line, text)| Entry { line, text: tidy(&only_cell(text)) });
     let mut entries: Vec<_> = entries.filter(|entry| !entry.text.is_empty()).collect();
+    let opens_quote =
+        |entry: &&Entry| entry.text.starts_with('"') && entry.text.matches('"').count() % 2 == 1;
+    if let Some(Entry { line, .. }) = entries.iter().find(opens_quote) {
+        bail!("the name on line {line} has a line break, or a quote that is never closed");
+    }
     let top = || entries.iter().take(TOP_ROWS);
     if let Some(column) =
         columns.iter().find(|column| !top().any(|top| is_same_header(column, &top.text)))

@@ -26,6 +26,7 @@ fn a_list_is_read_however_it_was_saved() {
     for text in [
         "Ana García\nBen O'Neil\n王 伟",
         "\r  Ana\u{a0} García \r\rBen O'Neil\r\u{200e}王\u{3000}伟\r",
+        "```csv\nAna García\nBen O'Neil\n王 伟\n```",
         "Class 7B\nAna García\nBen O'Neil\n王 伟\nTotal: 3\n",
         "Maths 7B\n\n- Ana García\n- Ben O'Neil\n- 王 伟\n",
         "Mrs Long's lot\nNAME\n1. Ana García\n2) Ben O'Neil\n3. 王 伟\n",
@@ -77,6 +78,7 @@ fn what_is_unclear_is_refused_with_its_line() {
     assert_refused("Name,Id\nGarcía, Ana,1", &[], "line 2 has more cells");
     assert_refused("Name,Id\nAna,1\n,2", &[], "line 3 has no name");
     assert_refused("Name,Note\nAna,\"x\nBen,y", &[], "never closed");
+    assert_refused("Ana\n\"Ben\nO'Neil\"", &[], "line 2 has a line break");
     assert_refused("Name\n\n", &[], "no names");
     assert_refused(
         &(0..5001).map(|n| format!("s{n}\n")).collect::<String>(),
