@@ -15,7 +15,12 @@ fn run_in_shell(transcript: &str, dir: &Path, server: &str) -> String {
         commands.map(|line| format!("cat <<'END'\n{line}\nEND\n{}\n", &line[2..])).collect();
     let path = format!("{}:/usr/bin:/bin", Path::new(HANOI).parent().unwrap().display());
     let mut shell = Command::new("/bin/sh");
-    shell.env_clear().env("PATH", path).env("HANOI_SERVER", server).current_dir(dir);
+    shell
+        .env_clear()
+        .env("PATH", path)
+        .env("HOME", dir)
+        .env("HANOI_SERVER", server)
+        .current_dir(dir);
     String::from_utf8(shell.args(["-c", &format!("exec 2>&1\n{script}")]).output().unwrap().stdout)
         .unwrap()
 }
@@ -30,7 +35,7 @@ fn transcripts(page: &Path) -> Vec<String> {
 fn every_transcript_is_real() {
     let pages = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = pages.filter(|page| page.extension().is_some_and(|kind| kind == "md"));
-    let pages = pages.filter(|page| !page.ends_with("teaching.md"));
+    let pages = pages.filter(|page| !page.ends_with("teaching.md") && !page.ends_with("class.md"));
     let mut count = 0;
     for page in pages.chain([Path::new(ROOT).join("README.md")]) {
         for transcript in transcripts(&page) {
@@ -43,20 +48,51 @@ fn every_transcript_is_real() {
     assert!(count >= 3);
 }
 
-/// Its transcripts build on each other. The harness starts its server, so as to pick a free port.
+/// Its transcripts build on each other.
 #[test]
 fn the_teaching_page_is_real_from_top_to_bottom() {
-    const START: &str = "$ hanoi-server --tokens tokens.txt > server.log 2>&1 &\n";
     let page = transcripts(&Path::new(ROOT).join("docs/teaching.md")).concat();
-    let (before, after) = page.split_once(START).unwrap();
     let dir = tempfile::tempdir().unwrap();
     std::os::unix::fs::symlink(format!("{ROOT}/examples"), dir.path().join("examples")).unwrap();
+    let real = run_in_shell(&page, dir.path(), "127.0.0.1:0");
+    assert!(real == page, "the page should show:\n{real}");
+}
 
-    let real = run_in_shell(before, dir.path(), "127.0.0.1:0");
+/// The harness starts the server, so as to pick a free port on loopback. The page's secrets are
+/// swapped for the real ones, and its ids and times, which differ in each run, are left out.
+#[test]
+fn the_class_page_is_real_from_the_roster_to_the_spreadsheet() {
+    const ADDRESS: &str = "192.168.1.20:50051";
+    const START: &str =
+        "$ hanoi-server --listen 0.0.0.0:50051 --tokens tokens.txt 2> server.log &\n";
+    let page = transcripts(&Path::new(ROOT).join("docs/class.md")).concat();
+    let dir = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink(format!("{ROOT}/examples"), dir.path().join("examples")).unwrap();
+    std::sync::LazyLock::force(&crate::server_binary::SERVER);
+
+    let real = run_in_shell(page.split_once(START).unwrap().0, dir.path(), "");
+    let secrets = |text: &str| -> Vec<String> {
+        text.split("#token=")
+            .skip(1)
+            .map(|rest| rest.chars().take_while(char::is_ascii_alphanumeric).collect())
+            .collect()
+    };
+    let swaps = secrets(&page).into_iter().zip(secrets(&real));
+    let page = swaps.fold(page.clone(), |page, (shown, real)| page.replace(&shown, &real));
+    let (before, after) = page.split_once(START).unwrap();
     assert!(real == before, "the page should show:\n{real}");
+
     let server = Server::with(dir, &["--tokens", "tokens.txt"]);
-    let real = run_in_shell(after, server.dir.path(), &server.address);
-    assert!(real == after, "the page should show:\n{real}");
+    let after = after.replace("listening on 0.0.0.0:50051\n", "").replace(ADDRESS, &server.address);
+    let real = run_in_shell(&after, server.dir.path(), "");
+    let steady = |text: &str| -> Vec<String> {
+        let is_row = |line: &str| line.matches(',').count() == 10 && !line.ends_with("session");
+        let cut = |line: &str| line.rsplitn(3, ',').last().unwrap().to_owned();
+        text.lines()
+            .map(|line| if is_row(line) { cut(line) } else { line.replace('\u{feff}', "") })
+            .collect()
+    };
+    assert!(steady(&real) == steady(&after), "the page should show:\n{real}");
 }
 
 #[test]
@@ -64,10 +100,11 @@ fn each_command_has_an_example_a_completion_and_a_place_in_the_manual() {
     let (help, completions) = (run("--help").ok(), run("completions bash").ok());
     let listed = help.split("Commands:\n").nth(1).unwrap().split("\n  help").next().unwrap();
     let names: Vec<_> = listed.lines().filter_map(|line| line.split_whitespace().next()).collect();
-    assert_eq!(names.len(), 18);
+    assert_eq!(names.len(), 23);
     let manual = concat!(
         include_str!("../../../docs/command-line.md"),
         include_str!("../../../docs/checking.md"),
+        include_str!("../../../docs/class.md"),
         include_str!("../../../docs/evaluating.md"),
         include_str!("../../../docs/teaching.md")
     );
