@@ -1,6 +1,7 @@
 //! The calls that need no resuming. Each write carries a request id, so a retry is applied once.
 
 use std::sync::Arc;
+use std::time::UNIX_EPOCH;
 
 use hanoi_proto::v1;
 use hanoi_puzzle::grade::Judgement;
@@ -25,9 +26,18 @@ pub struct Submission {
     pub refusal: Option<v1::Refusal>,
 }
 
-/// Ids that rise with time land together in the server's index.
-fn request_id() -> String {
-    uuid::Uuid::now_v7().to_string()
+/// Ids that rise with time land together in the server's index. The rest of an id comes from the
+/// system, since a generator in this process would repeat itself in each forked child.
+fn request_id() -> Result<String> {
+    let mut random = [0; 10];
+    getrandom::fill(&mut random).map_err(|error| {
+        Error::new(
+            ErrorKind::Unavailable,
+            format_args!("the system gives no random numbers: {error}"),
+        )
+    })?;
+    let millis = UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+    Ok(uuid::Builder::from_unix_timestamp_millis(millis, &random).into_uuid().to_string())
 }
 
 impl Remote {
@@ -73,7 +83,7 @@ impl Remote {
         shared: bool,
         owner: String,
     ) -> Result<Snapshot> {
-        let (puzzle, request_id) = (Some(puzzle.into()), request_id());
+        let (puzzle, request_id) = (Some(puzzle.into()), request_id()?);
         let request = v1::CreateSessionRequest { puzzle, label, shared, request_id, owner };
         Snapshot::new(
             self.write(request, async |mut client, request| client.create_session(request).await)
@@ -93,7 +103,7 @@ impl Remote {
         let request = v1::SubmitMovesRequest {
             session_id: id.into(),
             moves,
-            request_id: request_id(),
+            request_id: request_id()?,
             expected_revision,
         };
         let reply = self
@@ -116,7 +126,7 @@ impl Remote {
         let request = v1::UndoMovesRequest {
             session_id: id.into(),
             count,
-            request_id: request_id(),
+            request_id: request_id()?,
             expected_revision,
         };
         Snapshot::new(
@@ -130,7 +140,7 @@ impl Remote {
     pub async fn delete(&self, id: &str) -> Result<()> {
         let request = v1::DeleteSessionRequest {
             session_id: id.into(),
-            request_id: request_id(),
+            request_id: request_id()?,
             expected_revision: None,
         };
         self.write(request, async |mut client, request| client.delete_session(request).await)
