@@ -23,10 +23,6 @@ const GREETING_BYTES: usize = 24;
 /// A connection on which no byte moves for a whole period of this length is dropped. HTTP/2's pings
 /// come more often, so that ends only HTTP/1.1, and a client that is silent after its TLS handshake.
 const QUIET_PERIOD: Duration = Duration::from_secs(45);
-/// A write of this much is worth its system call.
-const FULL_WRITE_BYTES: usize = 16 << 10;
-/// These never give way, since TLS tries only once to say why a handshake has failed.
-const FIRST_WRITES: u8 = 8;
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(100);
 
 /// Whether a connection is within the limit. tonic attaches this to each of its requests.
@@ -44,8 +40,6 @@ pub struct Connection {
     timer: Pin<Box<Sleep>>,
     /// A byte has moved in this period.
     is_active: bool,
-    writes: u8,
-    has_given_way: bool,
     _place: OwnedSemaphorePermit,
 }
 
@@ -74,7 +68,7 @@ pub fn connections(
             // tonic leaves this to whoever brings the listener. Without it calls stall for 40 ms.
             if socket.set_nodelay(true).is_ok() {
                 let timer = Box::pin(sleep(greeting_time));
-                yield Ok(Connection { socket, admission, greeting_left: GREETING_BYTES, timer, is_active: false, writes: 0, has_given_way: false, _place: place });
+                yield Ok(Connection { socket, admission, greeting_left: GREETING_BYTES, timer, is_active: false, _place: place });
             }
         }
     }
@@ -128,25 +122,16 @@ impl AsyncWrite for Connection {
         self.poll_write_vectored(cx, &[IoSlice::new(buf)])
     }
 
-    /// tokio runs a connection as soon as one reply is ready, so each would cost a system call.
-    /// A small write therefore gives way once to the tasks that are ready, whose replies join it.
     fn poll_write_vectored(
         mut self: Pin<&mut Self>,
         cx: &mut Context<'_>,
         bufs: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
-        let is_small = bufs.iter().map(|buf| buf.len()).sum::<usize>() < FULL_WRITE_BYTES;
-        if is_small && self.writes >= FIRST_WRITES && !self.has_given_way {
-            self.has_given_way = true;
-            cx.waker().wake_by_ref();
-            return Poll::Pending;
-        }
         let Poll::Ready(written) = Pin::new(&mut self.socket).poll_write_vectored(cx, bufs) else {
             self.check_timer(cx)?;
             return Poll::Pending;
         };
         self.is_active = true;
-        (self.writes, self.has_given_way) = (self.writes.saturating_add(1), false);
         Poll::Ready(written)
     }
 

@@ -89,7 +89,7 @@ pub fn session(row: &impl Columns) -> Result<StoredSession> {
     Ok(StoredSession { key: row.key("key")?, setup, state })
 }
 
-pub fn check_head(setup: &Setup, head: &Head) -> Result<()> {
+fn check_head(setup: &Setup, head: &Head) -> Result<()> {
     let (position, puzzle) = (&head.state.position, &setup.puzzle);
     let fits = (position.pegs(), position.disks()) == (puzzle.pegs(), puzzle.disks());
     if fits { Ok(()) } else { Err(BadColumn("position")) }

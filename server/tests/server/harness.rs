@@ -18,7 +18,7 @@ use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
 
-pub use crate::store::{Store, update_revisions};
+pub use crate::store::Store;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_hanoi-server");
 /// Only stops a test that would otherwise hang.

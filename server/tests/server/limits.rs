@@ -62,7 +62,7 @@ async fn undone_moves_count_towards_a_sessions_limit() {
     drop(server);
     // Playing all of them would take the test a minute.
     let set = format!("SET logged = {}", MOVES_PER_SESSION - 2);
-    store.tamper(&update_revisions(&set), &format!("UPDATE hanoi_sessions {set}"));
+    store.tamper(&format!("UPDATE revisions {set}"), &format!("UPDATE hanoi_sessions {set}"));
 
     let server = Server::on(&store, &[]);
     let client = server.client();
@@ -117,8 +117,8 @@ async fn a_session_expires_by_its_last_write_and_time_that_the_server_is_down_co
         let ago = minutes * 60_000;
         store.tamper(
             &format!(
-                "UPDATE sessions SET created_at = created_at - {ago}, idle_since = idle_since - {ago}; {}",
-                update_revisions(&format!("SET written_at = written_at - {ago}"))
+                "UPDATE sessions SET created_at = created_at - {ago}, idle_since = idle_since - {ago};
+                 UPDATE revisions SET written_at = written_at - {ago}"
             ),
             &format!("UPDATE hanoi_sessions SET touched_at = touched_at - {ago}, idle_since = idle_since - {ago}"),
         );

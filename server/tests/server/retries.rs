@@ -107,7 +107,7 @@ async fn a_damaged_row_fails_only_the_calls_that_need_it() {
     let (damaged, sound) = (client.create(disks(3)).await, client.create(disks(3)).await);
     client.play(&damaged, "AC AB").await.unwrap();
     let set = "SET position = 'x'";
-    store.tamper(&update_revisions(set), &format!("UPDATE hanoi_revisions {set}"));
+    store.tamper(&format!("UPDATE revisions {set}"), &format!("UPDATE hanoi_revisions {set}"));
 
     let (undo, play) = tokio::join!(client.undo(&damaged, 1), client.play(&sound, "AC"));
     assert_fails(undo, Code::Internal, R::StorageFailed);

@@ -79,8 +79,7 @@ async fn the_log_of_a_deleted_session_is_removed_even_across_a_crash() {
 
     let db = Connection::open(dir.path().join("hanoi.db")).unwrap();
     let rows = || {
-        let sql = "SELECT count(*) + (SELECT count(*) FROM trash) + (SELECT count(*) FROM recent_revisions)
-                   FROM revisions";
+        let sql = "SELECT count(*) + (SELECT count(*) FROM trash) FROM revisions";
         db.query_row(sql, [], |row| row.get::<_, u32>(0)).unwrap()
     };
     assert_eq!(rows(), 102);
@@ -151,10 +150,7 @@ async fn a_server_starts_and_reads_its_latest_moves_though_it_can_write_nothing(
     server.stop(Signal::KILL);
     let db = Connection::open(dir.path().join("hanoi.db")).unwrap();
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).unwrap();
-    let nothing_merged_and_a_long_log = "
-        INSERT INTO recent_revisions SELECT * FROM revisions; DELETE FROM revisions;
-        INSERT INTO move_lists VALUES (99, 1, randomblob(300000))";
-    db.execute_batch(nothing_merged_and_a_long_log).unwrap();
+    db.execute_batch("INSERT INTO move_lists VALUES (99, 1, randomblob(300000))").unwrap();
     drop(db);
 
     // The limit leaves room for the index of the log, and is short of the log's end.

@@ -50,8 +50,3 @@ impl Store {
         }
     }
 }
-
-/// SQLite's statement to `set` columns of every revision, whichever table it is in.
-pub fn update_revisions(set: &str) -> String {
-    format!("BEGIN IMMEDIATE; UPDATE revisions {set}; UPDATE recent_revisions {set}; COMMIT")
-}

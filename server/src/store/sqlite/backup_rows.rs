@@ -91,7 +91,6 @@ impl BackupReader {
         let (copy, sessions) = snapshot_of_backup(source, &std::env::temp_dir())?;
         let db = open(copy.path())?;
         file::migrate(&db, file::format(&db, source)?)
-            .and_then(|()| inserts::merge_recent_revisions(&db))
             .map_err(|error| file::explain(source, error))?;
         Ok(Self { db, _copy: copy, source: source.to_owned(), sessions })
     }

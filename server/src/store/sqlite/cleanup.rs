@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, Result, params};
 
+use super::file;
 use super::writer::WriteConnection;
-use super::{file, inserts};
 use crate::clock::ago;
 use crate::model::{Counts, Millis, SessionId};
 use crate::store::interface::{IDLE_BATCH, Idle, LogKey, RECEIPTS_KEPT};
@@ -28,11 +28,11 @@ impl WriteConnection {
         is_behind
     }
 
-    /// Merges recent revisions, stores `counts`, and forgets old receipts and deleted logs.
+    /// Stores `counts`, and forgets old receipts and deleted logs.
     fn tidy_tables(&mut self, counts: &HashMap<LogKey, Counts>) -> Result<bool> {
         let Self { db, trash, .. } = self;
         let transaction = db.unchecked_transaction()?;
-        inserts::merge_recent_revisions(db)?;
+
         for (key, Counts { refused, hints, solutions }) in counts {
             let sql = "UPDATE sessions SET refused = refused + ?, hints = hints + ?, solutions = solutions + ?
                        WHERE key = ?";
@@ -81,7 +81,6 @@ impl WriteConnection {
         done.inspect_err(|error| tracing::debug!(%error, "could not checkpoint")).unwrap_or(false)
     }
 
-    /// It overlooks recent revisions, so it may name a session at a revision that it has left.
     pub fn idle(&self, ttl: Duration) -> Result<Idle> {
         let sql = "
             UPDATE sessions SET idle_since = coalesce(

@@ -42,26 +42,7 @@ pub fn session(
     ])
 }
 
-/// Until [`merge_recent_revisions`], it may be in either table of revisions.
-pub fn recent_revision(db: &Connection, key: LogKey, new: &Revision) -> Result<()> {
-    let sql = "INSERT INTO recent_revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
-    if new.played.len() <= INLINE_MOVES {
-        revision_by(db, sql, key, new)
-    } else {
-        revision(db, key, new)
-    }
-}
-
-pub fn revision(db: &Connection, key: LogKey, new: &Revision) -> Result<()> {
-    revision_by(
-        db,
-        "INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        key,
-        new,
-    )
-}
-
-fn revision_by(db: &Connection, sql: &str, key: LogKey, revision: &Revision) -> Result<()> {
+pub fn revision(db: &Connection, key: LogKey, revision: &Revision) -> Result<()> {
     let Revision { head, played, undone, beneath, by } = revision;
     let (inline, listed) = match played.len() <= INLINE_MOVES {
         true => (played.as_bytes(), 0),
@@ -74,6 +55,7 @@ fn revision_by(db: &Connection, sql: &str, key: LogKey, revision: &Revision) -> 
         }
     };
     let [tries, try_started_at, best_moves, best_millis, best_revision] = tries_values(&head.tries);
+    let sql = "INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
     db.prepare_cached(sql)?.execute(params![
         key,
         head.revision,
@@ -94,17 +76,6 @@ fn revision_by(db: &Connection, sql: &str, key: LogKey, revision: &Revision) -> 
         best_millis,
         best_revision,
     ])?;
-    Ok(())
-}
-
-/// Leaves every revision in `revisions`. On an error, the caller undoes its transaction or drops the file.
-pub fn merge_recent_revisions(db: &Connection) -> Result<()> {
-    // `OR FAIL` spares SQLite a copy of each page, which it would keep to undo this statement alone.
-    let sql =
-        "INSERT OR FAIL INTO revisions SELECT * FROM recent_revisions ORDER BY session, revision";
-    if db.prepare_cached(sql)?.execute([])? > 0 {
-        db.prepare_cached("DELETE FROM recent_revisions")?.execute([])?;
-    }
     Ok(())
 }
 

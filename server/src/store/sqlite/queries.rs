@@ -1,7 +1,5 @@
 //! The queries that only read. `migrations/` describes the tables.
 
-use std::collections::HashMap;
-
 use rusqlite::types::{Type, ValueRef};
 use rusqlite::{Connection, Params, Result, Row, params};
 
@@ -58,22 +56,6 @@ pub fn each_session<E: From<rusqlite::Error>>(
     db: &Connection,
     mut take: impl FnMut(StoredSession) -> Result<(), E>,
 ) -> Result<(), E> {
-    let mut recent_heads = HashMap::new();
-    let sql = "SELECT *, max(revision) FROM recent_revisions WHERE session IN (SELECT key FROM sessions) GROUP BY session";
-    each_row(db, sql, [], |row| -> Result<bool> {
-        recent_heads.insert(row.key("session")?, columns::head(row)?);
-        Ok(true)
-    })?;
-    let read = |row: &NamedRow<'_>| -> Result<StoredSession> {
-        let mut session = columns::session(row)?;
-        if let Some(head) = recent_heads.get(&session.key)
-            && head.revision > session.state.head.revision
-        {
-            columns::check_head(&session.setup, head)?;
-            session.state.head = *head;
-        }
-        Ok(session)
-    };
     let sql = "
         SELECT key, id, rules, allow_reverse, start, s.last_move AS start_last_move, goal, label,
                owner, shared, assigned, created_at, refused, hints, solutions, coalesce(revision, 0) AS revision,
@@ -81,7 +63,9 @@ pub fn each_session<E: From<rusqlite::Error>>(
                tries, try_started_at, best_moves, best_millis, best_revision
         FROM sessions s LEFT JOIN revisions r
         ON session = key AND revision = (SELECT max(revision) FROM revisions WHERE session = key)";
-    each_row(db, sql, [], |row| take(read(row)?).map(|()| true))
+    each_row(db, sql, [], |row| {
+        take(columns::session(row).map_err(rusqlite::Error::from)?).map(|()| true)
+    })
 }
 
 /// Each form reads only ranges of an index, so a page costs the same however many sessions exist.
@@ -156,12 +140,7 @@ pub const REVISIONS: &str = "
 pub fn read_log(db: &Connection, key: LogKey, first: u64, last: u64) -> Result<Vec<Revision>> {
     let order = if first <= last { "ASC" } else { "DESC" };
     let sql = format!(
-        "{REVISIONS} WHERE session = ?1 AND revision BETWEEN ?2 AND ?3
-         UNION ALL
-         SELECT session, revision, position, last_move, moves, top, logged, written_at, beneath, undone, author,
-                tries, try_started_at, best_moves, best_millis, best_revision, played
-         FROM recent_revisions WHERE session = ?1 AND revision BETWEEN ?2 AND ?3
-         ORDER BY revision {order}"
+        "{REVISIONS} WHERE session = ?1 AND revision BETWEEN ?2 AND ?3 ORDER BY revision {order}"
     );
     let (mut found, mut moves) = (Vec::new(), 0);
     each_row(db, &sql, params![key, first.min(last), first.max(last)], |row| -> Result<bool> {
@@ -192,42 +171,4 @@ pub fn receipt(db: &Connection, request: &Request) -> Result<Option<Receipt>> {
         Ok(false)
     })?;
     Ok(found)
-}
-
-#[cfg(test)]
-mod tests {
-    use hanoi_puzzle::Spec;
-
-    use super::*;
-    use crate::model::{Head, MoveBytes, Standing};
-    use crate::store::sqlite::{file, inserts};
-
-    #[test]
-    fn a_log_reads_the_same_wherever_its_revisions_are() {
-        let db = file::open(None, |_| Ok(())).unwrap();
-        let mut head = Head::first(&Spec::default().resolve().unwrap(), 0);
-        let mut log = Vec::new();
-        for (number, moves) in (1..).zip([1, 2, 40, 1, 40, 3]) {
-            let played = MoveBytes::from_bytes(&[1, 0x12].repeat(moves)).unwrap();
-            let standing = Standing { top: number, moves: head.standing.moves + moves as u64 };
-            head = Head { revision: number, standing, logged: standing.moves, ..head };
-            let revision = Revision { head, played, undone: 0, beneath: number - 1, by: None };
-            for key in [1, 2] {
-                inserts::recent_revision(&db, key, &revision).unwrap();
-            }
-            log.push(revision);
-            if number == 1 {
-                inserts::merge_recent_revisions(&db).unwrap();
-            }
-        }
-        for recent in [6, 0] {
-            let count = db.query_row("SELECT count(*) FROM recent_revisions", [], |row| row.get(0));
-            assert_eq!(count, Ok(recent));
-            assert_eq!(read_log(&db, 1, 1, 6).unwrap(), log);
-            assert!(read_log(&db, 1, 5, 2).unwrap().iter().eq(log[1..5].iter().rev()));
-            let players = [1, 3, 4, 44, 84, 87].map(|moves| last_play_below(&db, 1, 6, moves));
-            assert_eq!(players.map(Result::unwrap), [1, 2, 3, 4, 5, 6]);
-            inserts::merge_recent_revisions(&db).unwrap();
-        }
-    }
 }

@@ -122,7 +122,7 @@ impl WriteConnection {
             Job::Change(change) => change,
         };
         match effect {
-            Effect::Append(revision) => inserts::recent_revision(&self.db, *key, revision)?,
+            Effect::Append(revision) => inserts::revision(&self.db, *key, revision)?,
             // The log stays for now: removing a long one at once would stall every other write.
             Effect::Remove { .. } => {
                 *sessions = sessions.saturating_sub(1);
