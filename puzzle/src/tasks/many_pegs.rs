@@ -52,16 +52,27 @@ impl TowerGoals {
         }
         TooLarge::check(pegs, disks)?;
         let positions = u64::from(pegs).pow(disks.into());
-        let mut total = 0;
-        let count = |first: u64| {
-            total += space.in_range(first..positions.min(first + BLOCK)).count() as u32;
-            total
-        };
         let starts = match space.distance == (1..=u128::MAX) {
             true => Starts::All(positions - 1),
-            false => Starts::Counted((0..positions).step_by(BLOCK as usize).map(count).collect()),
+            false => Starts::Counted(Vec::with_capacity(positions.div_ceil(BLOCK) as usize)),
         };
         Ok(Self { starts, ..space })
+    }
+
+    /// Counts the starts of the next block, and says whether there was one. Call it until there is none.
+    pub fn count_a_block(&mut self) -> bool {
+        let Starts::Counted(totals) = &self.starts else { return false };
+        let puzzle = self.guide.puzzle();
+        let (first, positions) =
+            (totals.len() as u64 * BLOCK, u64::from(puzzle.pegs()).pow(puzzle.disks().into()));
+        let total = totals.last().unwrap_or(&0)
+            + self.in_range(first..positions.min(first + BLOCK)).count() as u32;
+        if let Starts::Counted(totals) = &mut self.starts
+            && first < positions
+        {
+            totals.push(total);
+        }
+        first < positions
     }
 
     pub fn count(&self) -> u64 {

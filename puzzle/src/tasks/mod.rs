@@ -6,6 +6,7 @@
 //! A seed gives the same tasks in every release: nothing here that affects them may change.
 
 mod many_pegs;
+mod one_size;
 mod prompt;
 mod request;
 mod shuffle;
@@ -13,106 +14,67 @@ mod split;
 mod task;
 mod three_pegs;
 
-use ethnum::U256;
-
-use self::many_pegs::TowerGoals;
+use self::one_size::OneSize;
 pub(crate) use self::prompt::MOVE_TEMPLATE;
 pub use self::prompt::statement;
 pub use self::request::{MOST_TASKS, TaskError, TaskRequest, parse_range};
-use self::shuffle::Shuffle;
 pub use self::split::Split;
 pub use self::task::{LONGEST_ANSWER, Task};
-use self::three_pegs::PositionPairs;
-use crate::position::Position;
-use crate::puzzle::Puzzle;
 use crate::solve::{Guide, Tables};
-use crate::spec::Spec;
-use crate::state::State;
 
-/// How many tasks of each size there are if the request does not say, and there are that many.
-const DEFAULT_COUNT: u64 = 10;
+/// The most that counting keeps for each disk of each size, with no range of distances and with one.
+const BYTES_PER_DISK: usize = 2 << 10;
+const BYTES_PER_DISK_IN_RANGE: usize = 48 << 10;
 
-/// The starts and goals that fit a request.
-enum PuzzleSpace {
-    ThreePegs(PositionPairs),
-    ManyPegs(Box<TowerGoals>),
+/// What [`Tasks::new`] does, in steps of about a millisecond, so that a caller can share its time or stop.
+pub struct TaskSearch {
+    request: TaskRequest,
+    /// The `disks` of the sizes that have not been begun, the next one last.
+    waiting: Vec<Option<u32>>,
+    counting: Option<OneSize>,
+    counted: Vec<OneSize>,
 }
 
-impl PuzzleSpace {
-    fn count(&self) -> U256 {
-        match self {
-            Self::ThreePegs(pairs) => pairs.count(),
-            Self::ManyPegs(goals) => goals.count().into(),
-        }
+impl TaskSearch {
+    /// Finds every fault of `request` but that of too few tasks.
+    pub fn new(request: &TaskRequest) -> Result<Self, TaskError> {
+        let waiting = request.checked_sizes()?.into_iter().rev().collect();
+        Ok(Self { request: request.clone(), waiting, counting: None, counted: Vec::new() })
     }
 
-    fn get(&self, number: U256) -> (Position, Position) {
-        match self {
-            Self::ThreePegs(pairs) => pairs.get(number),
-            Self::ManyPegs(goals) => goals.get(number.as_u64()),
-        }
-    }
-}
-
-/// The tasks of one size, in their shuffled order.
-struct OneSize {
-    guide: Guide,
-    space: PuzzleSpace,
-    shuffle: Shuffle,
-    split: Option<Split>,
-    drawn: u64,
-    left: u64,
-}
-
-impl OneSize {
-    fn new(request: &TaskRequest, disks: Option<u32>, tables: &Tables) -> Result<Self, TaskError> {
-        let spec = Spec { disks, ..request.puzzle.clone() };
-        let puzzle = spec.resolve()?;
-        let start = (spec.from.is_some() || spec.start.is_some()).then_some(*puzzle.start());
-        let goal = (spec.to.is_some() || spec.goal.is_some()).then_some(*puzzle.goal());
-        let distance = request.distance.clone().unwrap_or(1..=u128::MAX);
-        let guide = tables.guide(&puzzle);
-        let space = match puzzle.pegs() {
-            3 => PuzzleSpace::ThreePegs(PositionPairs::new(
-                puzzle.rules(),
-                puzzle.disks(),
-                start,
-                goal,
-                distance,
-            )),
-            _ => PuzzleSpace::ManyPegs(Box::new(TowerGoals::new(&guide, start, goal, distance)?)),
-        };
-        let shuffle = Shuffle::new(space.count(), [request.seed, puzzle.disks().into()]);
-        let mut size = Self { guide, space, shuffle, split: request.split, drawn: 0, left: 0 };
-
-        let asked = request.count.unwrap_or(DEFAULT_COUNT);
-        size.left = match request.split {
-            Some(_) => std::iter::from_fn(|| size.draw()).take(asked as usize).count() as u64,
-            None => size.space.count().min(asked.into()).as_u64(),
-        };
-        match size.left < request.count.unwrap_or(1) {
-            true => Err(TaskError::TooFew {
-                disks: puzzle.disks(),
-                asked: request.count,
-                found: size.left,
-                split: request.split,
-            }),
-            false => Ok(Self { drawn: 0, ..size }),
-        }
-    }
-
-    fn draw(&mut self) -> Option<Puzzle> {
-        loop {
-            let (position, goal) = self.space.get(self.shuffle.get(self.drawn)?);
-            self.drawn += 1;
-            if self.split.is_none_or(|split| split == Split::of(&position, &goal)) {
-                return Some(Puzzle {
-                    start: State { position, last_move: None },
-                    goal,
-                    ..*self.guide.puzzle()
-                });
+    /// Gives the tasks after the last step. A step also builds any table that `tables` lacks.
+    pub fn step(&mut self, tables: &Tables) -> Result<Option<Tasks>, TaskError> {
+        if let Some(size) = &mut self.counting {
+            if size.count_some(&self.request)? {
+                self.counted.extend(self.counting.take());
             }
+        } else if let Some(disks) = self.waiting.pop() {
+            self.counting = Some(OneSize::uncounted(&self.request, disks, tables)?);
+        } else {
+            return Ok(Some(Tasks { sizes: self.counted.drain(..).rev().collect() }));
         }
+        Ok(None)
+    }
+
+    /// Before the first step: a bound on the memory that the search and its tasks hold, without tables.
+    pub fn most_bytes(&self) -> usize {
+        let has_range =
+            self.request.distance.as_ref().is_some_and(|range| *range != (1..=u128::MAX));
+        let bytes_per_disk = if has_range { BYTES_PER_DISK_IN_RANGE } else { BYTES_PER_DISK };
+        self.disks().map(|disks| disks as usize * bytes_per_disk).sum()
+    }
+
+    /// Before the first step: a bound on the length of any task's answer.
+    pub fn longest_answer_bytes(&self) -> usize {
+        // No solution visits a position twice, and more pegs only shorten it.
+        let positions = 3_u128.saturating_pow(self.disks().max().unwrap_or(0));
+        let asked = self.request.distance.as_ref().map_or(u128::MAX, |range| *range.end());
+        positions.min(asked).min(LONGEST_ANSWER) as usize * "Move disk 64 from A to B\n".len()
+    }
+
+    fn disks(&self) -> impl Iterator<Item = u32> {
+        let own = self.request.puzzle.resolve().map_or(0, |puzzle| puzzle.disks().into());
+        self.waiting.iter().map(move |disks| disks.unwrap_or(own))
     }
 }
 
@@ -125,11 +87,12 @@ pub struct Tasks {
 impl Tasks {
     /// Checks that there are enough tasks of every size. On many pegs this may build tables.
     pub fn new(request: &TaskRequest, tables: &Tables) -> Result<Self, TaskError> {
-        let sizes =
-            request.checked_sizes()?.into_iter().map(|disks| OneSize::new(request, disks, tables));
-        let mut sizes = sizes.collect::<Result<Vec<_>, _>>()?;
-        sizes.reverse();
-        Ok(Self { sizes })
+        let mut search = TaskSearch::new(request)?;
+        loop {
+            if let Some(tasks) = search.step(tables)? {
+                return Ok(tasks);
+            }
+        }
     }
 
     /// How many are still to come.

@@ -210,3 +210,31 @@ impl GraphBuilder {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tasks::{BYTES_PER_DISK, BYTES_PER_DISK_IN_RANGE};
+
+    #[test]
+    fn a_graph_stays_within_the_memory_that_a_search_announces() {
+        for (rules, disks) in Rules::ALL.into_iter().flat_map(|rules| [(rules, 9), (rules, 64)]) {
+            let bytes_per_disk = |distance| {
+                let nodes = PositionPairs::new(rules, disks, None, None, distance).nodes;
+                let choices: usize = nodes.iter().map(|node| node.choices.capacity()).sum();
+                (nodes.capacity() * size_of::<Node>() + choices * size_of::<Placement>())
+                    / usize::from(disks)
+            };
+            let most = bytes_per_disk(1..=u128::MAX);
+            assert!(most <= BYTES_PER_DISK, "{rules} {disks}: {most}");
+            for sevenths in 1..14 {
+                let least = (1_u128 << disks) * sevenths / 7;
+                let most = [least, least + 99, 3 * least].map(|end| bytes_per_disk(least..=end));
+                assert!(
+                    most.iter().all(|most| *most <= BYTES_PER_DISK_IN_RANGE),
+                    "{rules} {disks}: {most:?}"
+                );
+            }
+        }
+    }
+}
