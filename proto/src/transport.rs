@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use tonic::transport::{Endpoint, Server};
 
+/// How much of a request a server takes before it reads any. A call that waits holds this much.
+pub const SERVER_STREAM_WINDOW: u32 = 1 << 17;
 const FRAME_BYTES: u32 = 1 << 18;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// gRPC lets servers and proxies close a connection that pings more often than this.
@@ -27,8 +29,7 @@ pub fn tune_client(endpoint: Endpoint) -> Endpoint {
 /// A server builder that allows `concurrent_calls` on each connection.
 pub fn tuned_server(concurrent_calls: u32) -> Server {
     Server::builder()
-        // A call that waits for room holds one window of its request, so this is small.
-        .initial_stream_window_size(1 << 17)
+        .initial_stream_window_size(SERVER_STREAM_WINDOW)
         .initial_connection_window_size(1 << 29)
         .max_frame_size(FRAME_BYTES)
         .max_concurrent_streams(concurrent_calls)

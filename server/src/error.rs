@@ -77,6 +77,10 @@ pub enum Error {
     StorageFailed(String),
     #[error("the server is busy, because {0}; try again")]
     Busy(&'static str),
+    #[error(
+        "you are over your share of the server's {0}; finish or close some calls, and try again"
+    )]
+    OverShare(&'static str),
     #[error("the server cannot reach its database; try again")]
     DatabaseUnavailable,
     #[error("the deadline of the call has passed")]
@@ -147,7 +151,7 @@ impl From<Error> for Status {
             E::TooManyConnections => (C::ResourceExhausted, R::TooManyConnections),
             E::StorageFull => (C::ResourceExhausted, R::StorageFull),
             E::StorageFailed(_) => (C::Internal, R::StorageFailed),
-            E::Busy(_) => (C::Unavailable, R::ServerBusy),
+            E::Busy(_) | E::OverShare(_) => (C::Unavailable, R::ServerBusy),
             E::DatabaseUnavailable => (C::Unavailable, R::DatabaseUnavailable),
             E::DeadlineExceeded => (C::DeadlineExceeded, R::DeadlineExceeded),
             E::ShuttingDown => (C::Unavailable, R::ShuttingDown),

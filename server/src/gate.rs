@@ -1,11 +1,10 @@
-//! What every call passes on its way in and out: the connection limit, tokens, room and metrics.
+//! What every call passes on its way in and out: the connection limit, tokens, sharing and metrics.
 
 use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 
 use futures_util::future::BoxFuture;
 use futures_util::stream;
-use hanoi_proto::limits;
 use http::{HeaderMap, Request, Response};
 use http_body::Frame;
 use http_body_util::{BodyExt, Full, StreamBody};
@@ -15,22 +14,16 @@ use tower::Service;
 
 use crate::access::Access;
 use crate::error::Error;
-use crate::listener::Admission;
+use crate::listener::Peer;
+use crate::methods::Method;
 use crate::service::EncodedReplies;
-use crate::telemetry::Call;
-use crate::uploads::{Upload, Uploads};
-use crate::workers::{SMALL_BYTES, Workers};
-
-/// Room for the puzzle beside the longest text.
-pub const MESSAGE_BYTES: usize = limits::TEXT_BYTES + (64 << 10);
-/// Health needs no token, so it gets no room to speak of.
-const HEALTH_BYTES: usize = 1 << 10;
+use crate::sharing::{Pools, SMALL_BYTES, Share, Upload, User};
+use crate::telemetry::CallTimer;
 
 /// What the gates of all connections share.
 pub struct Guards {
     pub access: Arc<Access>,
-    pub uploads: Arc<Uploads>,
-    pub workers: Workers,
+    pub pools: Arc<Pools>,
     pub measure_calls: bool,
 }
 
@@ -57,16 +50,14 @@ where
     fn call(&mut self, request: Request<Body>) -> Self::Future {
         let path = request.uri().path();
         tracing::debug!(?path, "call");
-        let call = self.guards.measure_calls.then(|| Call::start(path));
+        let method = Method::of(path);
+        let timer = self.guards.measure_calls.then(|| CallTimer::start(method.name));
         let Self { inner, guards } = self.clone();
         Box::pin(async move {
-            let served = guards.serve(inner, request).await;
-            let mut response = served.unwrap_or_else(|status| Ok(status.into_http()))?;
-            if let Some(body) = response.extensions().get().and_then(EncodedReplies::take) {
-                *response.body_mut() = body;
-            }
-            Ok(match call {
-                Some(call) => measured(response, call),
+            let served = guards.serve(inner, method, request).await;
+            let response = served.unwrap_or_else(|status| Ok(status.into_http()))?;
+            Ok(match timer {
+                Some(timer) => measured(response, timer),
                 None => response,
             })
         })
@@ -74,10 +65,26 @@ where
 }
 
 impl Guards {
-    /// The token is checked before the body is read, so a stranger takes no room.
+    /// The token is checked before the body is read, so a stranger takes nothing from any share.
+    fn admit(&self, method: &Method, request: &mut Request<Body>) -> Result<Share, Error> {
+        let peer: Peer = *request.extensions().get().ok_or(Error::Internal)?;
+        if peer.is_turned_away {
+            return Err(Error::TooManyConnections);
+        }
+        if method.is_health {
+            return self.pools.admit(User::HealthFrom(peer.address), peer.connection);
+        }
+        let pass = self.access.admit(bearer(request.headers()))?;
+        let user = pass.caller.name().cloned().map_or(User::Address(peer.address), User::Name);
+        let share = self.pools.admit(user, peer.connection)?;
+        request.extensions_mut().insert((pass, share.clone()));
+        Ok(share)
+    }
+
     async fn serve<S>(
         &self,
         mut inner: S,
+        method: &'static Method,
         mut request: Request<Body>,
     ) -> Result<Result<Response<Body>, S::Error>, Status>
     where
@@ -88,48 +95,38 @@ impl Guards {
                 Error: Send + 'static,
             >,
     {
-        if request.extensions().get() == Some(&Admission::TurnedAway) {
-            return Err(Error::TooManyConnections.into());
-        }
-        let path = request.uri().path();
-        let is_health = path.starts_with("/grpc.health.v1.Health/");
-        let method = path.strip_prefix("/hanoi.v1.HanoiService/");
-        let sends_one_message = method.is_some_and(|method| method != "CheckMoves");
-        let too_large =
-            if method == Some("CheckText") { Error::TextTooLong } else { Error::MessageTooLarge };
-        if !is_health {
-            let pass = self.access.admit(bearer(request.headers()))?;
-            request.extensions_mut().insert(pass);
-        }
-
+        let share = self.admit(method, &mut request)?;
         let (parts, body) = request.into_parts();
-        let limit = if is_health { HEALTH_BYTES } else { MESSAGE_BYTES };
-        let mut upload = Upload::new(Arc::clone(&self.uploads), body, limit, too_large);
-        let _room = upload.room.clone();
-        let (body, is_large) = if sends_one_message {
-            let message = upload.only_message().await?;
-            let is_large = message.len() > SMALL_BYTES;
-            (Body::new(Full::new(message)), is_large)
-        } else {
+        let mut upload = Upload::new(share.clone(), method, body);
+        let (body, is_large) = if method.is_client_stream {
             let frames = stream::try_unfold(upload, |mut upload| async move {
                 Ok::<_, Status>(
                     upload.next_message().await?.map(|message| (Frame::data(message), upload)),
                 )
             });
             (Body::new(StreamBody::new(frames)), false)
+        } else {
+            let message = upload.only_message().await?;
+            let is_large = message.len() > SMALL_BYTES;
+            (Body::new(Full::new(message)), is_large)
         };
 
         let mut reply = Box::pin(inner.call(Request::from_parts(parts, body)));
+        let mut first_poll = Poll::Pending;
         if is_large {
             // The first poll decodes the message, which would keep other calls from their thread.
             let poll =
                 move || (reply.as_mut().poll(&mut Context::from_waker(Waker::noop())), reply);
-            reply = match self.workers.run(poll).await? {
-                (Poll::Ready(response), _) => return Ok(response),
-                (Poll::Pending, reply) => reply,
-            };
+            (first_poll, reply) = share.slice(poll).await?;
         }
-        Ok(reply.await)
+        let response = match first_poll {
+            Poll::Ready(response) => response,
+            Poll::Pending => reply.await,
+        };
+        Ok(response.map(|response| {
+            let encoded = response.extensions().get().and_then(EncodedReplies::take);
+            response.map(|body| share.charge_for_reply(encoded.unwrap_or(body)))
+        }))
     }
 }
 
@@ -144,15 +141,15 @@ fn code(headers: &HeaderMap) -> Option<Code> {
 }
 
 /// A call's code comes in the headers if it fails at once, and otherwise after the last message.
-fn measured(response: Response<Body>, mut call: Call) -> Response<Body> {
+fn measured(response: Response<Body>, mut timer: CallTimer) -> Response<Body> {
     if let Some(code) = code(response.headers()) {
-        call.ends_with(code);
+        timer.ends_with(code);
         return response;
     }
     response.map(|body| {
         Body::new(body.map_frame(move |frame| {
             if let Some(code) = frame.trailers_ref().and_then(code) {
-                call.ends_with(code);
+                timer.ends_with(code);
             }
             frame
         }))

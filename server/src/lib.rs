@@ -6,16 +6,16 @@ mod config;
 mod error;
 mod gate;
 mod listener;
+mod methods;
 mod model;
 mod server;
 mod service;
 mod sessions;
+mod sharing;
 mod store;
 mod telemetry;
 mod tokens;
-mod uploads;
 mod web;
-mod workers;
 
 pub use config::{Config, Limits};
 pub use server::{Reloader, Server, StartError};

@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 use std::io::{self, IoSlice};
+use std::net::IpAddr;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
@@ -17,7 +18,7 @@ use tonic::transport::server::Connected;
 /// Connections past the limit that are kept just long enough to be told so. More wait in the backlog.
 const TURNED_AWAY: usize = 64;
 const TURNED_AWAY_FOR: Duration = Duration::from_secs(2);
-/// A connection that has not sent as much as HTTP/2's preface by then loses its place.
+/// A connection that has not sent as much as HTTP/2's preface by then is dropped.
 pub const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
 const GREETING_BYTES: usize = 24;
 /// A connection on which no byte moves for a whole period of this length is dropped. HTTP/2's pings
@@ -25,34 +26,37 @@ const GREETING_BYTES: usize = 24;
 const QUIET_PERIOD: Duration = Duration::from_secs(45);
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(100);
 
-/// Whether a connection is within the limit. tonic attaches this to each of its requests.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Admission {
-    Admitted,
-    TurnedAway,
+/// The other end of a connection. tonic attaches this to each of its requests.
+#[derive(Clone, Copy, Debug)]
+pub struct Peer {
+    pub address: IpAddr,
+    /// Tells the connections of one address apart.
+    pub connection: u64,
+    /// It is past the limit on connections, and is kept only to be told so.
+    pub is_turned_away: bool,
 }
 
 pub struct Connection {
     socket: TcpStream,
-    admission: Admission,
+    peer: Peer,
     greeting_left: usize,
     /// Ends the time for the greeting, and then each quiet period.
     timer: Pin<Box<Sleep>>,
     /// A byte has moved in this period.
     is_active: bool,
-    _place: OwnedSemaphorePermit,
+    _permit: OwnedSemaphorePermit,
 }
 
 pub fn connections(
     listener: TcpListener,
     limit: u32,
 ) -> impl Stream<Item = Result<Connection, Infallible>> {
-    let places = Arc::new(Semaphore::new(limit as usize));
+    let within_limit = Arc::new(Semaphore::new(limit as usize));
     let spare = Arc::new(Semaphore::new(TURNED_AWAY));
     async_stream::stream! {
-        loop {
-            let socket = match listener.accept().await {
-                Ok((socket, _)) => socket,
+        for connection in 0.. {
+            let (socket, address) = match listener.accept().await {
+                Ok((socket, address)) => (socket, address.ip().to_canonical()),
                 Err(error) => {
                     // Out of file descriptors, an immediate retry would only spin.
                     tracing::warn!(%error, "could not accept a connection");
@@ -60,24 +64,36 @@ pub fn connections(
                     continue;
                 }
             };
-            let (place, admission, greeting_time) = tokio::select! {
+            let (permit, is_turned_away) = tokio::select! {
                 biased;
-                Ok(place) = places.clone().acquire_owned() => (place, Admission::Admitted, GREETING_TIMEOUT),
-                Ok(place) = spare.clone().acquire_owned() => (place, Admission::TurnedAway, TURNED_AWAY_FOR),
+                Ok(permit) = within_limit.clone().acquire_owned() => (permit, false),
+                Ok(permit) = spare.clone().acquire_owned() => (permit, true),
             };
             // tonic leaves this to whoever brings the listener. Without it calls stall for 40 ms.
             if socket.set_nodelay(true).is_ok() {
-                let timer = Box::pin(sleep(greeting_time));
-                yield Ok(Connection { socket, admission, greeting_left: GREETING_BYTES, timer, is_active: false, _place: place });
+                yield Ok(Connection::new(socket, Peer { address, connection, is_turned_away }, permit));
             }
         }
     }
 }
 
 impl Connection {
+    fn new(socket: TcpStream, peer: Peer, permit: OwnedSemaphorePermit) -> Self {
+        let timer =
+            Box::pin(sleep(if peer.is_turned_away { TURNED_AWAY_FOR } else { GREETING_TIMEOUT }));
+        Self {
+            socket,
+            peer,
+            greeting_left: GREETING_BYTES,
+            timer,
+            is_active: false,
+            _permit: permit,
+        }
+    }
+
     fn check_timer(&mut self, cx: &mut Context<'_>) -> io::Result<()> {
         while self.timer.as_mut().poll(cx).is_ready() {
-            let may_stay = self.greeting_left == 0 && self.admission == Admission::Admitted;
+            let may_stay = self.greeting_left == 0 && !self.peer.is_turned_away;
             if !may_stay || !std::mem::take(&mut self.is_active) {
                 return Err(io::ErrorKind::TimedOut.into());
             }
@@ -88,10 +104,10 @@ impl Connection {
 }
 
 impl Connected for Connection {
-    type ConnectInfo = Admission;
+    type ConnectInfo = Peer;
 
-    fn connect_info(&self) -> Admission {
-        self.admission
+    fn connect_info(&self) -> Peer {
+        self.peer
     }
 }
 
@@ -106,7 +122,7 @@ impl AsyncRead for Connection {
         let count = buf.filled().len() - before;
         self.greeting_left = self.greeting_left.saturating_sub(count);
         self.is_active |= count > 0;
-        if polled.is_pending() || self.admission == Admission::TurnedAway {
+        if polled.is_pending() || self.peer.is_turned_away {
             self.check_timer(cx)?;
         }
         polled

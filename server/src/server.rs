@@ -21,15 +21,16 @@ use tower::layer::layer_fn;
 
 use crate::access::Access;
 use crate::config::{Config, Limits};
-use crate::gate::{Gate, Guards, MESSAGE_BYTES};
+use crate::gate::{Gate, Guards};
 use crate::listener::{self, GREETING_TIMEOUT};
-use crate::service::{Referee, Streams};
+use crate::methods::MESSAGE_BYTES;
+use crate::service::{Handlers, Streams};
 use crate::sessions::{Registry, Sessions};
+use crate::sharing::Pools;
 use crate::store::postgres::{DatabaseError, Postgres};
 use crate::store::sqlite::{OpenError, Sqlite};
 use crate::tokens::Tokens;
 use crate::web::{Browsers, Front};
-use crate::workers::Workers;
 
 /// How long calls get to finish. A stream whose reader has stalled never would.
 const DRAIN: Duration = Duration::from_secs(2);
@@ -94,7 +95,7 @@ impl Server {
         let builder = transport::tuned_server(limits.streams.saturating_add(CALLS_BESIDE_STREAMS));
         // Under TLS, tonic offers only HTTP/2, which every browser speaks there.
         let builder = builder.accept_http1(web && tls.is_none());
-        let (access, workers) = (Arc::new(Access::new(tokens)), Workers::new());
+        let (access, pools) = (Arc::new(Access::new(tokens)), Pools::new(limits));
         let reloader =
             Reloader { access: Arc::clone(&access), builder: watch::Sender::new(builder) };
         tls.map(|identity| reloader.set_certificate(identity)).transpose()?;
@@ -102,17 +103,17 @@ impl Server {
         let sessions = match &database_url {
             Some(url) => {
                 let database = Arc::new(Postgres::open(url, limits.sessions)?);
-                Sessions::in_database(database, workers.clone(), limits.sessions)
+                Sessions::in_database(database, pools.own_share(), limits.sessions)
             }
             None => {
                 let registry = Registry::default();
                 let store = Sqlite::open(data_dir.as_deref(), limits.sessions, |stored| {
                     drop(registry.add(stored))
                 })?;
-                Sessions::new(registry, Arc::new(store), workers.clone(), limits.sessions)
+                Sessions::new(registry, Arc::new(store), pools.own_share(), limits.sessions)
             }
         };
-        let guards = Arc::new(Guards { access, uploads: Arc::default(), workers, measure_calls });
+        let guards = Arc::new(Guards { access, pools, measure_calls });
         Ok(Self { reloader, sessions: Arc::new(sessions), session_ttl, guards, web, limits })
     }
 
@@ -153,9 +154,8 @@ impl Server {
         health: &HealthReporter,
         stopping: &CancellationToken,
     ) -> Result<Routes, BoxError> {
-        let referee = Referee {
+        let handlers = Handlers {
             sessions: Arc::clone(&self.sessions),
-            workers: self.guards.workers.clone(),
             streams: Streams::new(self.limits, stopping.clone()),
             access: Arc::clone(&self.guards.access),
         };
@@ -166,7 +166,7 @@ impl Server {
                 .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
                 .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET)
         };
-        Ok(Routes::new(HanoiServiceServer::new(referee).max_decoding_message_size(MESSAGE_BYTES))
+        Ok(Routes::new(HanoiServiceServer::new(handlers).max_decoding_message_size(MESSAGE_BYTES))
             .add_service(tonic_health::pb::health_server::HealthServer::new(health))
             .add_service(reflection().build_v1()?)
             .add_service(reflection().build_v1alpha()?)

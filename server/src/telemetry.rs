@@ -7,27 +7,6 @@ use hanoi_puzzle::Refusal;
 use metrics::{counter, gauge, histogram};
 use tonic::Code;
 
-const METHODS: [&str; 18] = [
-    "CreateSession",
-    "GetSession",
-    "ListSessions",
-    "DeleteSession",
-    "SubmitMoves",
-    "UndoMoves",
-    "GetHint",
-    "StreamSolution",
-    "StreamHistory",
-    "WatchSession",
-    "CheckMoves",
-    "CheckText",
-    "GenerateTasks",
-    "ListNames",
-    "Assign",
-    "Unassign",
-    "ListAssignments",
-    "GetResults",
-];
-
 /// By number.
 #[rustfmt::skip]
 const CODES: [&str; 17] = [
@@ -62,17 +41,15 @@ pub fn commit(took: Duration) {
 }
 
 /// Reports a call when dropped, so that one whose caller left is counted too.
-pub struct Call {
+pub struct CallTimer {
     method: &'static str,
     started: Instant,
     code: Code,
 }
 
-impl Call {
-    /// Labels come from a fixed list, or callers could make up any number of series.
-    pub fn start(path: &str) -> Self {
-        let name = path.strip_prefix("/hanoi.v1.HanoiService/");
-        let method = METHODS.into_iter().find(|method| name == Some(method)).unwrap_or("other");
+impl CallTimer {
+    /// `method` is from a fixed list, or callers could make up any number of series.
+    pub fn start(method: &'static str) -> Self {
         Self { method, started: Instant::now(), code: Code::Cancelled }
     }
 
@@ -81,7 +58,7 @@ impl Call {
     }
 }
 
-impl Drop for Call {
+impl Drop for CallTimer {
     fn drop(&mut self) {
         let (method, code) = (self.method, CODES[self.code as usize]);
         counter!("hanoi_calls_total", "method" => method, "code" => code).increment(1);

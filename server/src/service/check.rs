@@ -4,21 +4,24 @@ use hanoi_proto::{limits, v1};
 use hanoi_puzzle::grade::{Grade, Reading};
 use hanoi_puzzle::notation::{MoveList, OptionsError};
 use hanoi_puzzle::{Checker, Guide};
+use prost::Message;
 use tonic::{Status, Streaming};
 
-use super::context::Referee;
+use super::context::{Call, Handlers};
 use super::fields::within_move_limit;
 use crate::error::Error;
+use crate::sharing::{SMALL_BYTES, Share};
 
-impl Referee {
+impl Handlers {
     /// A cancelled upload reads as a clean end. That does no harm here: a check changes nothing,
     /// and nobody is left to hear the verdict.
     pub(super) async fn check_upload(
         &self,
+        Call { share, .. }: Call,
         mut upload: Streaming<v1::CheckMovesRequest>,
     ) -> Result<v1::CheckMovesResponse, Status> {
         let mut request = upload.message().await?.unwrap_or_default();
-        let mut checker = Box::new(Checker::new(self.guide_for(request.puzzle.take()).await?));
+        let mut checker = Box::new(Checker::new(guide_for(&share, request.puzzle.take()).await?));
         loop {
             let count = request.count().map_err(Error::invalid)?;
             within_move_limit(count)?;
@@ -27,7 +30,7 @@ impl Referee {
                 checker.feed(request.packed_attempts());
                 checker
             };
-            checker = self.workers.run_sized(count, feed).await?;
+            checker = share.slice(feed).await?;
             if checker.has_refused() {
                 break;
             }
@@ -45,14 +48,15 @@ impl Referee {
 
     pub(super) async fn check_written(
         &self,
+        Call { share, .. }: Call,
         request: v1::CheckTextRequest,
     ) -> Result<v1::CheckTextResponse, Status> {
         if request.text.len() > limits::TEXT_BYTES {
             return Err(Error::TextTooLong.into());
         }
+        let is_small = request.encoded_len() <= SMALL_BYTES;
         let options = request.options().map_err(Error::invalid)?;
-        let guide = self.guide_for(request.puzzle).await?;
-        let bytes = request.text.len();
+        let guide = guide_for(&share, request.puzzle).await?;
         let judge = move || {
             let reading = Reading::new(guide.puzzle(), &request.text, &options)?;
             Ok::<_, OptionsError>(v1::CheckTextResponse {
@@ -62,12 +66,12 @@ impl Referee {
                 puzzle: request.return_moves.then(|| guide.puzzle().into()),
             })
         };
-        Ok(self.workers.run_sized(bytes, judge).await?.map_err(Error::invalid)?)
+        Ok(share.unsliced(is_small, judge).await?.map_err(Error::invalid)?)
     }
+}
 
-    async fn guide_for(&self, puzzle: Option<v1::Puzzle>) -> Result<Guide, Error> {
-        self.workers.guide(&puzzle.unwrap_or_default().resolve()?).await
-    }
+async fn guide_for(share: &Share, puzzle: Option<v1::Puzzle>) -> Result<Guide, Error> {
+    share.guide(&puzzle.unwrap_or_default().resolve()?).await
 }
 
 fn written(list: &MoveList) -> Vec<v1::WrittenMove> {

@@ -7,19 +7,19 @@ use hanoi_proto::{limits, v1};
 use hanoi_puzzle::Guide;
 use hanoi_puzzle::text::excerpt;
 
-use super::context::Referee;
+use super::context::{Call, Handlers};
 use super::fields::at_most;
 use super::view;
 use crate::clock::now;
 use crate::error::Error;
-use crate::model::{Caller, Counts, Millis};
+use crate::model::{Counts, Millis};
 use crate::sessions::Loaded;
 use crate::tokens::name_key;
 
-impl Referee {
+impl Handlers {
     pub(super) async fn set_work(
         &self,
-        caller: Caller,
+        Call { caller, share, .. }: Call,
         request: v1::AssignRequest,
     ) -> Result<v1::AssignResponse, Error> {
         caller.must_be_admin("set work")?;
@@ -32,9 +32,9 @@ impl Referee {
         }
         let owners = self.students(&request.names)?;
         let made: HashSet<_> =
-            self.sessions.assign(label, puzzle, &owners).await?.into_iter().collect();
+            self.sessions.assign(label, puzzle, &owners, &share).await?.into_iter().collect();
 
-        let all = self.sessions.assigned(label).await?;
+        let all = self.sessions.assigned(label, &share).await?;
         let ids: HashMap<_, _> = all.iter().map(|one| (name(one), one.session.setup.id)).collect();
         let entry = |owner: &Arc<str>| {
             let id = ids.get(&**owner)?;
@@ -74,17 +74,17 @@ impl Referee {
 
     pub(super) async fn take_away_work(
         &self,
-        caller: Caller,
+        Call { caller, share, .. }: Call,
         request: v1::UnassignRequest,
     ) -> Result<v1::UnassignResponse, Error> {
         caller.must_be_admin("take set work away")?;
-        let deleted = self.sessions.unassign(label(&request.label)?, &caller).await?;
+        let deleted = self.sessions.unassign(label(&request.label)?, &caller, &share).await?;
         Ok(v1::UnassignResponse { deleted })
     }
 
     pub(super) async fn assignments(
         &self,
-        caller: Caller,
+        Call { caller, share, .. }: Call,
     ) -> Result<v1::ListAssignmentsResponse, Error> {
         caller.must_be_admin("list the set work")?;
         let message = |(Loaded { session, .. }, students)| v1::Assignment {
@@ -92,21 +92,21 @@ impl Referee {
             puzzle: Some((&session.setup.puzzle).into()),
             students,
         };
-        let found = self.sessions.assignments(limits::LISTED_ASSIGNMENTS).await?;
+        let found = self.sessions.assignments(limits::LISTED_ASSIGNMENTS, &share).await?;
         Ok(v1::ListAssignmentsResponse { assignments: found.into_iter().map(message).collect() })
     }
 
     pub(super) async fn results(
         &self,
-        caller: Caller,
+        Call { caller, share, .. }: Call,
         request: v1::GetResultsRequest,
     ) -> Result<v1::GetResultsResponse, Error> {
         caller.must_be_admin("get the results")?;
-        let mut all = self.sessions.assigned(label(&request.label)?).await?;
+        let mut all = self.sessions.assigned(label(&request.label)?, &share).await?;
         let newest =
             all.last().ok_or_else(|| Error::AssignmentNotFound(excerpt(&request.label)))?;
         let puzzle = newest.session.setup.puzzle;
-        let guide = self.workers.guide(&puzzle).await?;
+        let guide = share.guide(&puzzle).await?;
 
         let names = self.access.names();
         let places: HashMap<&str, _> = names.iter().map(|(name, _)| &**name).zip(0..).collect();

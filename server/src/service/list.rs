@@ -2,7 +2,7 @@
 
 use hanoi_proto::{limits, v1};
 
-use super::context::Referee;
+use super::context::{Call, Handlers};
 use super::fields::known;
 use crate::error::Error;
 use crate::model::Caller;
@@ -11,14 +11,15 @@ const DEFAULT_PAGE_SIZE: u32 = 100;
 /// How many sessions a call looks at, before it answers with those that have passed its filters.
 const SCANNED_PER_CALL: u32 = 10_000;
 
-impl Referee {
+impl Handlers {
     pub(super) async fn list(
         &self,
-        caller: Caller,
+        call: Call,
         request: v1::ListSessionsRequest,
     ) -> Result<v1::ListSessionsResponse, Error> {
         let v1::ListSessionsRequest { page_size, page_token, owner, all_owners, label, status } =
             request;
+        let caller = &call.caller;
         let scope = caller.may_list(Some(owner).filter(|owner| !owner.is_empty()), all_owners)?;
         let status = Some(known::<v1::SessionStatus>("status", status)?)
             .filter(|it| *it != v1::SessionStatus::Unspecified);
@@ -36,12 +37,12 @@ impl Referee {
         'page: for _ in 0..reads {
             let Some(mut after) = next else { break };
             let found;
-            (found, next) = self.sessions.list(scope.clone(), after, stride).await?;
+            (found, next) = self.sessions.list(scope.clone(), after, stride, &call.share).await?;
             for loaded in found {
                 tokio::task::coop::consume_budget().await;
                 let key = loaded.session.key;
                 if label.as_ref().is_none_or(|label| **label == *loaded.session.setup.label) {
-                    let session = self.message(loaded).await?;
+                    let session = call.message(loaded).await?;
                     if status.is_none_or(|status| status == session.status()) {
                         if sessions.len() == size as usize {
                             next = Some(after);

@@ -15,5 +15,5 @@ mod view;
 mod watch;
 mod watch_encoding;
 
-pub use self::context::Referee;
+pub use self::context::Handlers;
 pub use self::streams::{EncodedReplies, Streams};

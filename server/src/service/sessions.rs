@@ -6,48 +6,52 @@ use hanoi_proto::{limits, v1};
 use hanoi_puzzle::text::excerpt;
 use hanoi_puzzle::{Peg, Puzzle, Rules};
 
-use super::context::Referee;
+use super::context::{Call, Handlers};
 use super::fields::{at_most, request_id, within_move_limit};
 use crate::error::Error;
 use crate::model::{Action, Caller, Counts, Creation, SessionId, Write};
 use crate::sessions::Answer;
 
-/// Who sent a write, and whether they have sent it before.
-pub(super) struct Sender {
-    pub caller: Caller,
-    pub is_retry: bool,
-}
-
-impl Sender {
+impl Call {
     fn write(
-        self,
+        &self,
         id: SessionId,
         request_id: Option<Arc<str>>,
         expected: Option<u64>,
         action: Action,
     ) -> Write {
         let is_retry = self.is_retry && request_id.is_some();
-        Write { is_retry, ..Write::new(id, self.caller, request_id, expected, action) }
+        Write { is_retry, ..Write::new(id, self.caller.clone(), request_id, expected, action) }
+    }
+
+    /// The reply to a submission holds all that any write has to say.
+    async fn reply(&self, answer: Answer) -> Result<v1::SubmitMovesResponse, Error> {
+        let Answer { loaded, accepted, refusal } = answer;
+        Ok(v1::SubmitMovesResponse {
+            session: Some(self.message(loaded.ok_or(Error::Internal)?).await?),
+            accepted,
+            refusal: refusal.map(|refusal| v1::Refusal::after(accepted, &refusal)),
+        })
     }
 }
 
-impl Referee {
+impl Handlers {
     pub(super) async fn create(
         &self,
-        caller: Caller,
+        call: Call,
         request: v1::CreateSessionRequest,
     ) -> Result<v1::CreateSessionResponse, Error> {
         at_most("label", &request.label, limits::LABEL_BYTES)?;
         let creation = Creation {
             puzzle: request.puzzle.unwrap_or_default().resolve()?,
             request_id: request_id(request.request_id)?,
-            for_name: self.owner_to_be(&caller, &request.owner)?,
+            for_name: self.owner_to_be(&call.caller, &request.owner)?,
             label: request.label.into(),
             shared: request.shared,
-            caller,
+            caller: call.caller.clone(),
         };
-        let answer = self.sessions.create(Box::new(creation)).await?;
-        Ok(v1::CreateSessionResponse { session: self.reply(answer).await?.session })
+        let answer = self.sessions.create(Box::new(creation), &call.share).await?;
+        Ok(v1::CreateSessionResponse { session: call.reply(answer).await?.session })
     }
 
     fn owner_to_be(&self, caller: &Caller, owner: &str) -> Result<Option<Arc<str>>, Error> {
@@ -61,15 +65,15 @@ impl Referee {
 
     pub(super) async fn get(
         &self,
-        caller: Caller,
+        call: Call,
         request: v1::GetSessionRequest,
     ) -> Result<v1::GetSessionResponse, Error> {
         let loaded = self.sessions.get(request.session_id.parse()?).await?;
         let setup = &loaded.session.setup;
-        let may_play = Some(caller.may_play(setup).is_ok());
+        let may_play = Some(call.caller.may_play(setup).is_ok());
         let permitted_steps = permitted_steps(&setup.puzzle);
         Ok(v1::GetSessionResponse {
-            session: Some(self.message(loaded).await?),
+            session: Some(call.message(loaded).await?),
             may_play,
             permitted_steps,
         })
@@ -77,18 +81,18 @@ impl Referee {
 
     pub(super) async fn delete(
         &self,
-        sender: Sender,
+        call: Call,
         request: v1::DeleteSessionRequest,
     ) -> Result<v1::DeleteSessionResponse, Error> {
         let (id, request_id) = (request.session_id.parse()?, request_id(request.request_id)?);
-        let write = sender.write(id, request_id, request.expected_revision, Action::Delete);
-        self.sessions.write(write).await?;
+        let write = call.write(id, request_id, request.expected_revision, Action::Delete);
+        self.sessions.write(write, &call.share).await?;
         Ok(v1::DeleteSessionResponse {})
     }
 
     pub(super) async fn submit(
         &self,
-        sender: Sender,
+        call: Call,
         request: v1::SubmitMovesRequest,
     ) -> Result<v1::SubmitMovesResponse, Error> {
         within_move_limit(request.moves.len())?;
@@ -97,46 +101,36 @@ impl Referee {
         }
         let (id, request_id) = (request.session_id.parse()?, request_id(request.request_id)?);
         let action = Action::Play(request.moves.into_iter().map(Into::into).collect());
-        let write = sender.write(id, request_id, request.expected_revision, action);
-        self.reply(self.sessions.write(write).await?).await
+        let write = call.write(id, request_id, request.expected_revision, action);
+        call.reply(self.sessions.write(write, &call.share).await?).await
     }
 
     pub(super) async fn undo(
         &self,
-        sender: Sender,
+        call: Call,
         request: v1::UndoMovesRequest,
     ) -> Result<v1::UndoMovesResponse, Error> {
         let (id, request_id) = (request.session_id.parse()?, request_id(request.request_id)?);
         let action = Action::Undo(request.count.max(1));
-        let write = sender.write(id, request_id, request.expected_revision, action);
-        let answer = self.sessions.write(write).await?;
-        Ok(v1::UndoMovesResponse { session: self.reply(answer).await?.session })
+        let write = call.write(id, request_id, request.expected_revision, action);
+        let answer = self.sessions.write(write, &call.share).await?;
+        Ok(v1::UndoMovesResponse { session: call.reply(answer).await?.session })
     }
 
     pub(super) async fn hint(
         &self,
-        caller: Caller,
+        call: Call,
         request: v1::GetHintRequest,
     ) -> Result<v1::GetHintResponse, Error> {
         let mut loaded = self.sessions.get(request.session_id.parse()?).await?;
-        let view = self.view(Arc::clone(&loaded.session)).await?;
+        let view = call.view(Arc::clone(&loaded.session)).await?;
         let best = view.guide.solve(&loaded.state.head.state)?.moves().next();
         let best = best.ok_or(Error::AlreadySolved)?;
-        if caller.may_play(&loaded.session.setup).is_ok() {
+        if call.caller.may_play(&loaded.session.setup).is_ok() {
             self.sessions.count(&mut loaded, Counts { hints: 1, ..Counts::default() }).await;
         }
         let session = view.at(&loaded.state.head, loaded.state.counts);
         Ok(v1::GetHintResponse { r#move: Some(best.into()), session: Some(session) })
-    }
-
-    /// The reply to a submission holds all that any write has to say.
-    async fn reply(&self, answer: Answer) -> Result<v1::SubmitMovesResponse, Error> {
-        let Answer { loaded, accepted, refusal } = answer;
-        Ok(v1::SubmitMovesResponse {
-            session: Some(self.message(loaded.ok_or(Error::Internal)?).await?),
-            accepted,
-            refusal: refusal.map(|refusal| v1::Refusal::after(accepted, &refusal)),
-        })
     }
 }
 

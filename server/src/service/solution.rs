@@ -5,19 +5,19 @@ use hanoi_proto::v1::stream_solution_request::Source;
 use hanoi_puzzle::{Algorithm, Guide, Moves, Position, Step};
 use tokio_stream::Stream;
 
-use super::context::Referee;
+use super::context::{Call, Handlers};
 use super::fields::{decimal, known};
 use crate::error::Error;
-use crate::model::{Caller, Counts};
+use crate::model::Counts;
 
 const PACKED_BATCH: usize = 64 << 10;
 /// About 32 KiB on the wire.
 const READABLE_BATCH: usize = 4096;
 
-impl Referee {
+impl Handlers {
     pub(super) async fn solution(
         &self,
-        caller: Caller,
+        Call { caller, share, .. }: Call,
         request: v1::StreamSolutionRequest,
     ) -> Result<impl Stream<Item = Result<v1::StreamSolutionResponse, Error>> + use<>, Error> {
         let algorithm = Algorithm::from(known::<v1::Algorithm>("algorithm", request.algorithm)?);
@@ -35,7 +35,7 @@ impl Referee {
         };
         let guide = match puzzle.start().tower_peg() {
             Some(_) => Guide::without_table(&puzzle),
-            None => self.workers.guide(&puzzle).await?,
+            None => share.guide(&puzzle).await?,
         };
 
         let (position, moves) = algorithm.run(&guide, skip)?;
@@ -57,18 +57,18 @@ impl Referee {
         };
 
         let size = if is_packed { PACKED_BATCH } else { READABLE_BATCH };
-        let mut batches = Batches { moves, position, is_packed, size, index: skip, left: count };
-        let workers = self.workers.clone();
+        let mut batches =
+            Box::new(Batches { moves, position, is_packed, size, index: skip, left: count });
+
         Ok(async_stream::try_stream! {
             yield v1::StreamSolutionResponse { header: Some(header), ..Default::default() };
             while batches.left > 0 {
-                // A stream that is always ready would keep its thread until its window is full.
-                tokio::task::yield_now().await;
+                let make_batch = move || (batches.next(), batches);
                 let batch;
                 (batch, batches) = match algorithm {
-                    Algorithm::Auto => (batches.next(), batches),
+                    Algorithm::Auto => share.brief_slice(make_batch).await?,
                     // These find each move in turn, which is long enough to hold up a player.
-                    _ => workers.run(move || (batches.next(), batches)).await?,
+                    _ => share.slice(make_batch).await?,
                 };
                 yield batch;
             }

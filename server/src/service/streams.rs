@@ -21,6 +21,7 @@ use tonic::{Response, Status};
 use crate::access::Pass;
 use crate::config::Limits;
 use crate::error::Error;
+use crate::sharing::Share;
 use crate::telemetry;
 
 pub(super) type Replies<T> = BoxStream<'static, Result<T, Status>>;
@@ -54,7 +55,12 @@ impl Streams {
         Self { limits, counts: Arc::default(), stopping }
     }
 
-    pub(super) fn open(&self, pass: &Pass, metadata: &MetadataMap) -> Result<Slot, Error> {
+    pub(super) fn open(
+        &self,
+        pass: &Pass,
+        share: &Share,
+        metadata: &MetadataMap,
+    ) -> Result<Slot, Error> {
         let Pass { caller, withdrawn } = pass;
         let mut counts = self.counts.lock();
         if counts.all >= self.limits.streams {
@@ -70,6 +76,7 @@ impl Streams {
         counts.all += 1;
         telemetry::open_streams(counts.all);
         Ok(Slot {
+            share: share.clone(),
             counts: Arc::clone(&self.counts),
             name: caller.name().cloned(),
             deadline: timeout(metadata).and_then(|timeout| Instant::now().checked_add(timeout)),
@@ -98,6 +105,7 @@ fn timeout(metadata: &MetadataMap) -> Option<Duration> {
 
 /// One of the server's streams, given back when dropped.
 pub(super) struct Slot {
+    share: Share,
     counts: Arc<Mutex<Counts>>,
     name: Option<Arc<str>>,
     deadline: Option<Instant>,
@@ -106,16 +114,20 @@ pub(super) struct Slot {
 }
 
 impl Slot {
-    /// `replies` is polled only as its reader makes room, and is dropped when the reader leaves.
+    /// `replies` is polled only as its reader takes more, and is dropped when the reader leaves.
     pub fn serve<T: Send + 'static>(
         self,
         replies: impl Stream<Item = Result<T, Error>> + Send + 'static,
     ) -> Response<Replies<T>> {
+        self.share.release_request();
         let guarded = async_stream::stream! {
             let mut replies = pin!(replies);
             let mut replies = replies.as_mut().take_until(Box::pin(self.cut_short()));
             while let Some(reply) = replies.next().await {
                 yield reply.map_err(Status::from);
+                // This lets other calls run. It also makes tonic hand the message on, to be charged
+                // for, before work on the next one begins.
+                tokio::task::yield_now().await;
             }
             if let Some(error) = replies.take_result() {
                 yield Err(error.into());

@@ -1,35 +1,42 @@
 //! `GenerateTasks`.
 
+use std::time::Instant;
+
 use hanoi_proto::v1;
-use hanoi_puzzle::tasks::{Split, TaskRequest, Tasks};
+use hanoi_puzzle::Spec;
+use hanoi_puzzle::tasks::{Split, TaskError, TaskRequest, TaskSearch, Tasks};
 use prost::Message;
 use tokio_stream::Stream;
 
-use super::context::Referee;
+use super::context::{Call, Handlers};
 use super::fields::{decimal, known};
 use crate::error::Error;
+use crate::sharing::{Share, slice_is_over};
 
 /// A batch closes at this size. With the longest task added, it still fits in a message.
 const BATCH_BYTES: usize = 64 << 10;
+/// How many tasks are passed over between two looks at the clock.
+const SKIP_STRIDE: u64 = 16;
 
-impl Referee {
+impl Handlers {
     pub(super) async fn tasks(
         &self,
+        Call { share, .. }: Call,
         sent: v1::GenerateTasksRequest,
     ) -> Result<impl Stream<Item = Result<v1::GenerateTasksResponse, Error>> + use<>, Error> {
         let request = task_request(&sent)?;
-        let open = move |tables: &_| {
-            Tasks::new(&request, tables).map(|mut tasks| {
-                tasks.pass_over(sent.skip);
-                tasks
-            })
-        };
-        let mut tasks = self.workers.run_with_tables(open).await??;
-        let workers = self.workers.clone();
+        let search = TaskSearch::new(&request)?;
+        // A batch is held as text, and in a buffer of tonic's that keeps its largest size.
+        let kept = share
+            .keep(search.most_bytes() + 2 * (BATCH_BYTES + search.longest_answer_bytes()))
+            .await?;
+        build_tables(&request, &share).await?;
+        let mut tasks = pass_over(finish(search, &share).await?, sent.skip, &share).await?;
         Ok(async_stream::try_stream! {
+            let _kept = kept;
             loop {
                 let batch;
-                (batch, tasks) = workers.run(move || (next_batch(&mut tasks), tasks)).await?;
+                (batch, tasks) = share.slice(move || (next_batch(&mut tasks), tasks)).await?;
                 yield batch;
                 if tasks.remaining() == 0 {
                     break;
@@ -37,6 +44,48 @@ impl Referee {
             }
         })
     }
+}
+
+/// The largest size comes first, since its table serves the smaller ones too.
+async fn build_tables(request: &TaskRequest, share: &Share) -> Result<(), Error> {
+    let sizes = request.disks.clone().into_iter().flatten().rev().map(Some);
+    for disks in sizes.chain([request.puzzle.disks]) {
+        let puzzle = Spec { disks, ..request.puzzle.clone() }.resolve().map_err(TaskError::from)?;
+        share.guide(&puzzle).await?;
+    }
+    Ok(())
+}
+
+async fn finish(mut search: TaskSearch, share: &Share) -> Result<Tasks, Error> {
+    loop {
+        let slice = share.slice_with_tables(move |tables| {
+            let started = Instant::now();
+            let mut found = search.step(tables)?;
+            while found.is_none() && !slice_is_over(started) {
+                found = search.step(tables)?;
+            }
+            Ok::<_, TaskError>((found, search))
+        });
+        match slice.await?? {
+            (Some(tasks), _) => return Ok(tasks),
+            (None, unfinished) => search = unfinished,
+        }
+    }
+}
+
+async fn pass_over(mut tasks: Tasks, count: u64, share: &Share) -> Result<Tasks, Error> {
+    let wanted = tasks.remaining().saturating_sub(count);
+    while tasks.remaining() > wanted {
+        let slice = move || {
+            let started = Instant::now();
+            while tasks.remaining() > wanted && !slice_is_over(started) {
+                tasks.pass_over(SKIP_STRIDE.min(tasks.remaining() - wanted));
+            }
+            tasks
+        };
+        tasks = share.slice(slice).await?;
+    }
+    Ok(tasks)
 }
 
 fn task_request(sent: &v1::GenerateTasksRequest) -> Result<TaskRequest, Error> {

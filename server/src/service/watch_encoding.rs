@@ -12,7 +12,7 @@ use tonic::codegen::Bytes;
 
 use crate::model::{Head, MoveBytes, Revision};
 
-const PIECE_MOVES: usize = 2048;
+const PIECE_MOVES: usize = 4096;
 /// A move in `played`: a tag, a length, and three tagged numbers from 1 to 64.
 const BYTES_PER_MOVE: usize = 8;
 const EVENTS_FIELD: u32 = 1;

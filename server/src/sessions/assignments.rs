@@ -11,6 +11,7 @@ use super::uncancellable::uncancellable;
 use crate::clock::now;
 use crate::error::Error;
 use crate::model::{Action, Caller, Counts, Scope, SessionId, Setup, Write};
+use crate::sharing::Share;
 use crate::store::{Assigned, State, StoredSession};
 
 impl Sessions {
@@ -20,6 +21,7 @@ impl Sessions {
         label: &str,
         puzzle: Puzzle,
         owners: &[Arc<str>],
+        share: &Share,
     ) -> Result<Vec<SessionId>, Error> {
         let created_at = now();
         let setup = |owner: &Arc<str>| Setup {
@@ -32,8 +34,11 @@ impl Sessions {
             created_at,
         };
         let (sessions, setups) = (Arc::clone(self), owners.iter().map(setup).collect());
-        let label = excerpt(label);
-        let work = async move { sessions.make_assigned(setups, label).await };
+        let (label, share) = (excerpt(label), share.clone());
+        let work = async move {
+            let _still_counted = share;
+            sessions.make_assigned(setups, label).await
+        };
         uncancellable(Box::pin(self.writes.track_future(work))).await
     }
 
@@ -56,25 +61,38 @@ impl Sessions {
     }
 
     /// All the set work under `label`, oldest first.
-    pub async fn assigned(&self, label: &str) -> Result<Vec<Loaded>, Error> {
-        Ok(self.list(Scope::Assigned(label.into()), 0, u32::MAX - 1).await?.0)
+    pub async fn assigned(&self, label: &str, share: &Share) -> Result<Vec<Loaded>, Error> {
+        Ok(self.list(Scope::Assigned(label.into()), 0, u32::MAX - 1, share).await?.0)
     }
 
     /// For each of the latest `count` labels: one of its sessions, and how many it has.
-    pub async fn assignments(&self, count: u32) -> Result<Vec<(Loaded, u64)>, Error> {
-        let listed = self.store.assignments(count).await?;
+    pub async fn assignments(
+        &self,
+        count: u32,
+        share: &Share,
+    ) -> Result<Vec<(Loaded, u64)>, Error> {
+        let listed =
+            self.read(share, |store| async move { store.assignments(count).await }).await?;
         let found = try_join_all(listed.iter().map(|(id, _)| self.find_stored(*id))).await?;
         let pair = |(found, (_, students)): (Option<_>, _)| Some((found?, students));
         Ok(found.into_iter().zip(listed).filter_map(pair).collect())
     }
 
     /// Says how many sessions it deleted.
-    pub async fn unassign(self: &Arc<Self>, label: &str, caller: &Caller) -> Result<u64, Error> {
+    pub async fn unassign(
+        self: &Arc<Self>,
+        label: &str,
+        caller: &Caller,
+        share: &Share,
+    ) -> Result<u64, Error> {
         let delete = |Loaded { session, .. }| {
-            self.write(Write::new(session.setup.id, caller.clone(), None, None, Action::Delete))
+            self.write(
+                Write::new(session.setup.id, caller.clone(), None, None, Action::Delete),
+                share,
+            )
         };
         let mut deleted = 0;
-        for outcome in join_all(self.assigned(label).await?.into_iter().map(delete)).await {
+        for outcome in join_all(self.assigned(label, share).await?.into_iter().map(delete)).await {
             match outcome {
                 Ok(_) => deleted += 1,
                 Err(Error::SessionNotFound(_)) => {}

@@ -32,7 +32,7 @@ impl Sessions {
         // A session that has been written to since is at another revision, and stays.
         let expire = |&(id, revision)| {
             let write = Write::new(id, Caller::Anonymous, None, Some(revision), Action::Delete);
-            self.write_ending_as(write, End::Expired)
+            self.write_ending_as(write, End::Expired, &self.own_share)
         };
         let outcomes = join_all(idle.sessions.iter().map(expire)).await;
         Ok(idle.has_more && outcomes.iter().all(Result::is_ok))

@@ -19,7 +19,7 @@ pub struct Session {
     pub key: LogKey,
     pub setup: Setup,
     /// Held from before a write is decided until it is visible here.
-    pub(super) write_turn: tokio::sync::Mutex<()>,
+    pub(super) write_lock: tokio::sync::Mutex<()>,
     live: Mutex<Live>,
 }
 
@@ -57,7 +57,7 @@ struct Feed {
 impl Session {
     pub fn new(StoredSession { key, setup, state }: StoredSession) -> Arc<Self> {
         let live = Mutex::new(Live { state, is_abandoned: false, feed: None });
-        Arc::new(Self { key, setup, write_turn: Default::default(), live })
+        Arc::new(Self { key, setup, write_lock: Default::default(), live })
     }
 
     pub fn state(&self) -> State {
@@ -121,8 +121,8 @@ impl Session {
 /// What a watcher has not seen.
 pub enum Update {
     Recent(Vec<Arc<Revision>>),
-    /// The revisions up to this one, of which the first is no longer at hand.
-    InStore(u64),
+    /// The revisions up to this head, of which the first is no longer at hand.
+    InStore(Head),
     Ended(End),
     /// The watcher must start again.
     Abandoned,
@@ -166,7 +166,7 @@ impl Subscription {
         let recent = &live.feed.as_ref()?.recent;
         Some(match recent.len().checked_sub(unseen) {
             Some(first) => Update::Recent(recent.range(first..).cloned().collect()),
-            None => Update::InStore(latest),
+            None => Update::InStore(live.state.head),
         })
     }
 }

@@ -10,9 +10,9 @@ use super::live::{RECENT_REVISIONS, Session};
 use super::registry::Registry;
 use crate::error::Error;
 use crate::model::{Counts, Scope, SessionId};
+use crate::sharing::Share;
 use crate::store::postgres::{Latest, Postgres};
 use crate::store::{LogKey, State, Store};
-use crate::workers::Workers;
 
 const CACHED_SESSIONS: usize = 65_536;
 
@@ -21,7 +21,8 @@ pub struct Sessions {
     pub(super) store: Arc<dyn Store>,
     /// The same store, if other servers write to it too. The registry is then only a cache.
     pub(super) database: Option<Arc<Postgres>>,
-    pub(super) workers: Workers,
+    /// For the writes that the server makes by itself.
+    pub(super) own_share: Share,
     pub(super) max_sessions: u32,
     /// The writes under way.
     pub(super) writes: TaskTracker,
@@ -40,16 +41,16 @@ impl Sessions {
     pub fn new(
         registry: Registry,
         store: Arc<dyn Store>,
-        workers: Workers,
+        own_share: Share,
         max_sessions: u32,
     ) -> Self {
         let (writes, creating) = Default::default();
-        Self { registry, store, database: None, workers, max_sessions, writes, creating }
+        Self { registry, store, database: None, own_share, max_sessions, writes, creating }
     }
 
-    pub fn in_database(database: Arc<Postgres>, workers: Workers, max_sessions: u32) -> Self {
+    pub fn in_database(database: Arc<Postgres>, own_share: Share, max_sessions: u32) -> Self {
         let alone =
-            Self::new(Registry::cache(CACHED_SESSIONS), database.clone(), workers, max_sessions);
+            Self::new(Registry::cache(CACHED_SESSIONS), database.clone(), own_share, max_sessions);
         Self { database: Some(database), ..alone }
     }
 
@@ -124,14 +125,26 @@ impl Sessions {
         scope: Scope,
         after: LogKey,
         count: u32,
+        share: &Share,
     ) -> Result<(Vec<Loaded>, Option<LogKey>), Error> {
         // One more than the page shows whether there is a next.
-        let mut listed = self.store.list(scope, after, count + 1).await?;
+        let mut listed = self
+            .read(share, |store| async move { store.list(scope, after, count + 1).await })
+            .await?;
         let has_more = listed.len() > count as usize;
         listed.truncate(count as usize);
         let found = try_join_all(listed.iter().map(|(_, id)| self.find_stored(*id))).await?;
         let next = listed.last().filter(|_| has_more).map(|(key, _)| *key);
         Ok((found.into_iter().flatten().collect(), next))
+    }
+
+    /// Reads the store in the turn of `share`.
+    pub(super) fn read<T: Send + 'static, F: Future<Output = Result<T, Error>> + Send + 'static>(
+        &self,
+        share: &Share,
+        read: impl FnOnce(Arc<dyn Store>) -> F,
+    ) -> impl Future<Output = Result<T, Error>> {
+        share.read(read(Arc::clone(&self.store)))
     }
 
     /// Adds to a session's counts, and to those in `loaded`.

@@ -15,6 +15,7 @@ use crate::clock::now;
 use crate::error::Error;
 use crate::model::decide::{self, Decision, Facts};
 use crate::model::{Action, Counts, Creation, End, Head, Request, Setup, Write};
+use crate::sharing::Share;
 use crate::store::{Change, Changed, Created, Effect, Receipt, State, StoredSession};
 use crate::telemetry;
 
@@ -39,31 +40,46 @@ impl Answer {
     }
 }
 
+/// A write to a session that exists, on its way through the server.
+struct Job {
+    write: Arc<Write>,
+    /// What a deletion is recorded as.
+    end: End,
+    /// The write counts against its user's share until it is done, even if they leave.
+    share: Share,
+    caller_left: CancellationToken,
+}
+
 /// A write is not cancelled with its call, which could leave memory and store apart.
 impl Sessions {
-    pub async fn create(self: &Arc<Self>, creation: Box<Creation>) -> Result<Answer, Error> {
-        let sessions = Arc::clone(self);
-        let work = async move { sessions.make_session(&creation).await };
+    pub async fn create(
+        self: &Arc<Self>,
+        creation: Box<Creation>,
+        share: &Share,
+    ) -> Result<Answer, Error> {
+        let (sessions, share) = (Arc::clone(self), share.clone());
+        let work = async move { sessions.make_session(&creation, &share).await };
         uncancellable(Box::pin(self.writes.track_future(work))).await
     }
 
-    pub async fn write(self: &Arc<Self>, write: Write) -> Result<Answer, Error> {
-        self.write_ending_as(write, End::Deleted).await
+    pub async fn write(self: &Arc<Self>, write: Write, share: &Share) -> Result<Answer, Error> {
+        self.write_ending_as(write, End::Deleted, share).await
     }
 
     pub(super) async fn write_ending_as(
         self: &Arc<Self>,
         write: Write,
         end: End,
+        share: &Share,
     ) -> Result<Answer, Error> {
-        let (sessions, write) = (Arc::clone(self), Arc::new(write));
-        let caller_left = CancellationToken::new();
+        let (sessions, caller_left) = (Arc::clone(self), CancellationToken::new());
         let _caller = caller_left.clone().drop_guard();
-        let work = async move { sessions.change_session(write, end, &caller_left).await };
+        let job = Job { write: Arc::new(write), end, share: share.clone(), caller_left };
+        let work = async move { sessions.change_session(&job).await };
         uncancellable(Box::pin(self.writes.track_future(work))).await
     }
 
-    async fn make_session(&self, creation: &Creation) -> Result<Answer, Error> {
+    async fn make_session(&self, creation: &Creation, share: &Share) -> Result<Answer, Error> {
         let request = creation.request();
         for _ in 0..TRIES {
             let setup = Setup {
@@ -84,7 +100,8 @@ impl Sessions {
                 return Ok(Answer::at(session, state, 0, None));
             }
             drop(creating);
-            if let Some(Receipt { session: id, .. }) = self.receipt(request.as_ref()).await? {
+            if let Some(Receipt { session: id, .. }) = self.receipt(request.as_ref(), share).await?
+            {
                 let Loaded { session, state } =
                     self.find_stored(id).await?.ok_or(id.not_found())?;
                 let (head, counts) = (session.setup.first_head(), Counts::default());
@@ -97,28 +114,24 @@ impl Sessions {
         Err(Error::Internal)
     }
 
-    async fn change_session(
-        &self,
-        write: Arc<Write>,
-        end: End,
-        caller_left: &CancellationToken,
-    ) -> Result<Answer, Error> {
+    async fn change_session(&self, job: &Job) -> Result<Answer, Error> {
+        let Job { write, caller_left, .. } = job;
         let (id, not_found) = (write.session, || write.session.not_found());
         let Some(session) = self.cached_or_found(id).await? else {
-            return self.repeat(&write).await?.ok_or_else(not_found);
+            return self.repeat(job).await?.ok_or_else(not_found);
         };
-        let _turn = tokio::select! {
+        let _write_lock = tokio::select! {
             biased;
-            turn = session.write_turn.lock() => turn,
+            locked = session.write_lock.lock() => locked,
             () = caller_left.cancelled() => return Err(Error::DeadlineExceeded),
         };
         let mut loaded = Loaded { state: session.state(), session: Arc::clone(&session) };
         // Nobody waits for a cancelled write, so it may as well be absent.
         for _ in (0..TRIES).take_while(|_| !caller_left.is_cancelled()) {
             if loaded.state.end.is_some() {
-                return self.repeat(&write).await?.ok_or_else(not_found);
+                return self.repeat(job).await?.ok_or_else(not_found);
             }
-            if let Some(answer) = self.try_write(loaded, &write, end).await? {
+            if let Some(answer) = self.try_write(loaded, job).await? {
                 return Ok(answer);
             }
             loaded = self.find(id).await?.ok_or_else(not_found)?;
@@ -127,15 +140,11 @@ impl Sessions {
     }
 
     /// Gives no answer if another server has changed the session since it was loaded.
-    async fn try_write(
-        &self,
-        loaded: Loaded,
-        write: &Arc<Write>,
-        end: End,
-    ) -> Result<Option<Answer>, Error> {
-        let Loaded { session, state } = &loaded;
-        let facts = self.facts(session, state.head, write).await?;
-        let (effect, judged) = match self.decide(session, state.head, write, facts).await? {
+    async fn try_write(&self, loaded: Loaded, job: &Job) -> Result<Option<Answer>, Error> {
+        let (Loaded { session, state }, Job { write, end, .. }) = (&loaded, job);
+        let end = *end;
+        let facts = self.facts(session, state.head, job).await?;
+        let (effect, judged) = match self.decide(session, state.head, job, facts).await? {
             Ok(Decision::Append(revision, refusal)) => {
                 (Effect::Append(Arc::new(revision)), Ok(refusal))
             }
@@ -146,7 +155,7 @@ impl Sessions {
             Err(error) => (Effect::Refuse, Err(error)),
         };
         let changed = match effect {
-            Effect::Refuse if !write.is_retry => self.check_unchanged(&loaded, write).await?,
+            Effect::Refuse if !write.is_retry => self.check_unchanged(&loaded, job).await?,
             _ => {
                 let (key, id, request) = (session.key, write.session, write.request.clone());
                 self.store
@@ -156,7 +165,7 @@ impl Sessions {
         };
         let mut state = match changed {
             Changed::Done(counts) => State { counts: counts.unwrap_or(state.counts), ..*state },
-            Changed::Conflict => return self.repeat(write).await,
+            Changed::Conflict => return self.repeat(job).await,
         };
         let accepted = match effect {
             Effect::Append(revision) => {
@@ -178,23 +187,32 @@ impl Sessions {
     }
 
     /// What the store would say to a change that stores nothing, at the cost of no sync.
-    async fn check_unchanged(&self, loaded: &Loaded, write: &Write) -> Result<Changed, Error> {
+    async fn check_unchanged(
+        &self,
+        loaded: &Loaded,
+        Job { write, share, .. }: &Job,
+    ) -> Result<Changed, Error> {
         let latest = self.find(write.session).await?.map(|found| found.state);
         let same = latest.filter(|latest| latest.head == loaded.state.head && latest.end.is_none());
         Ok(match same {
-            Some(same) if self.receipt(write.request.as_ref()).await?.is_none() => {
+            Some(same) if self.receipt(write.request.as_ref(), share).await?.is_none() => {
                 Changed::Done(Some(same.counts))
             }
             _ => Changed::Conflict,
         })
     }
 
-    /// Only writes to this session wait for these.
-    async fn facts(&self, session: &Session, head: Head, write: &Write) -> Result<Facts, Error> {
+    /// Reads from the log what `decide` needs. It holds this session's write lock, and blocks no other session.
+    async fn facts(&self, session: &Session, head: Head, job: &Job) -> Result<Facts, Error> {
         let mut last_kept = None;
-        if let Some(kept) = decide::last_kept_move(&session.setup, &head, write) {
-            let number = self.store.last_play_below(session.key, head.standing.top, kept).await?;
-            last_kept = Some(self.revision(session, number).await?);
+        if let Some(kept) = decide::last_kept_move(&session.setup, &head, &job.write) {
+            let search = Box::pin(self.player_of(session, head.standing, kept, &job.share));
+            last_kept = Some(
+                job.caller_left
+                    .run_until_cancelled(search)
+                    .await
+                    .ok_or(Error::DeadlineExceeded)??,
+            );
         }
         Ok(Facts { now: now(), last_kept })
     }
@@ -204,15 +222,14 @@ impl Sessions {
         &self,
         session: &Arc<Session>,
         head: Head,
-        write: &Arc<Write>,
+        Job { write, share, .. }: &Job,
         facts: Facts,
     ) -> Result<Result<Decision, Error>, Error> {
         if write.attempts().len() <= MOVES_JUDGED_IN_PLACE {
             return Ok(decide::decide(&session.setup, &head, write, &facts));
         }
         let (session, write) = (Arc::clone(session), Arc::clone(write));
-        Box::pin(self.workers.run(move || decide::decide(&session.setup, &head, &write, &facts)))
-            .await
+        Box::pin(share.slice(move || decide::decide(&session.setup, &head, &write, &facts))).await
     }
 
     /// Counts what the referee did, and makes the answer.
@@ -232,9 +249,14 @@ impl Sessions {
         Answer { loaded: Some(loaded), accepted: accepted as u64, refusal }
     }
 
-    async fn receipt(&self, request: Option<&Request>) -> Result<Option<Receipt>, Error> {
+    async fn receipt(
+        &self,
+        request: Option<&Request>,
+        share: &Share,
+    ) -> Result<Option<Receipt>, Error> {
         let Some(request) = request else { return Ok(None) };
-        match self.store.receipt(request.clone()).await? {
+        let asked = request.clone();
+        match Box::pin(self.read(share, |store| async move { store.receipt(asked).await })).await? {
             Some(receipt) if receipt.fingerprint != request.fingerprint => {
                 Err(Error::RequestIdReused)
             }
@@ -242,23 +264,25 @@ impl Sessions {
         }
     }
 
-    /// If `write` has a receipt, its first answer, worked out again from the log.
-    async fn repeat(&self, write: &Arc<Write>) -> Result<Option<Answer>, Error> {
-        let Some(receipt) = self.receipt(write.request.as_ref()).await? else { return Ok(None) };
+    /// If the write has a receipt, its first answer, worked out again from the log.
+    async fn repeat(&self, job: &Job) -> Result<Option<Answer>, Error> {
+        let Job { write, share, .. } = job;
+        let Some(receipt) = self.receipt(write.request.as_ref(), share).await? else {
+            return Ok(None);
+        };
         if matches!(write.action, Action::Delete) && !receipt.refused {
             return Ok(Some(Answer::GONE));
         }
         let Loaded { session, state } = self.get(write.session).await?;
         if receipt.refused {
-            let head = self.head_at(&session, receipt.revision).await?;
-            let facts = self.facts(&session, head, write).await?;
-            let Decision::Refuse(refusal) = self.decide(&session, head, write, facts).await??
-            else {
+            let head = self.head_at(&session, receipt.revision, share).await?;
+            let facts = self.facts(&session, head, job).await?;
+            let Decision::Refuse(refusal) = self.decide(&session, head, job, facts).await?? else {
                 return Err(Error::RequestIdReused);
             };
             return Ok(Some(Answer::at(session, State { head, ..state }, 0, Some(refusal))));
         }
-        let made = self.revision(&session, receipt.revision).await?;
+        let made = self.revision(&session, receipt.revision, share).await?;
         let refusal = decide::refusal_of_retry(&session.setup, write, &made);
         Ok(Some(Answer::at(
             session,

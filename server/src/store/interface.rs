@@ -4,6 +4,8 @@ use std::any::Any;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use hanoi_proto::limits::MOVES_PER_MESSAGE;
+
 use crate::error::Error;
 use crate::model::{
     Counts, End, Fingerprint, Head, Millis, Request, Revision, Scope, SessionId, Setup,
@@ -14,6 +16,10 @@ pub const RECEIPTS_KEPT: Duration = Duration::from_secs(15 * 60);
 /// A read of the log stops at this many revisions, or with the one that passes this many moves.
 pub const READ_REVISIONS: u64 = 256;
 pub const READ_MOVES: usize = 16_384;
+/// So no read has more moves than this.
+pub const MOST_READ_MOVES: u64 = (READ_MOVES + MOVES_PER_MESSAGE) as u64;
+/// One search of the log looks at this many revisions.
+pub const SEARCHED_REVISIONS: u64 = 4096;
 /// The most sessions that one search for idle ones looks at.
 pub const IDLE_BATCH: usize = 256;
 
@@ -175,10 +181,15 @@ pub trait Store: Send + Sync {
     /// The revisions from `first` towards `last`, up or down, as far as one read goes.
     async fn read_log(&self, key: LogKey, first: u64, last: u64) -> Result<Vec<Revision>, Error>;
 
-    /// The latest revision up to `top` that played on fewer than `moves` standing moves.
+    /// Of the [`SEARCHED_REVISIONS`] up to `top`, the latest that played on fewer than `moves` standing moves.
     ///
-    /// If move number `moves` stands at `top`, this is the revision that played it.
-    async fn last_play_below(&self, key: LogKey, top: u64, moves: u64) -> Result<u64, Error>;
+    /// If move number `moves` stands at `top`, the first such revision down the log played it.
+    async fn last_play_below(
+        &self,
+        key: LogKey,
+        top: u64,
+        moves: u64,
+    ) -> Result<Option<u64>, Error>;
 
     /// Some of the sessions that have not been written to for `ttl`.
     async fn idle(&self, ttl: Duration) -> Result<Idle, Error>;

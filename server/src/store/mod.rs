@@ -7,5 +7,6 @@ pub mod postgres;
 pub mod sqlite;
 
 pub use self::interface::{
-    Assigned, Change, Changed, Created, Effect, LogKey, Receipt, State, Store, StoredSession,
+    Assigned, Change, Changed, Created, Effect, LogKey, MOST_READ_MOVES, READ_REVISIONS, Receipt,
+    SEARCHED_REVISIONS, State, Store, StoredSession,
 };

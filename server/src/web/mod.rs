@@ -3,22 +3,26 @@
 mod page;
 
 use std::net::IpAddr;
+use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
-use futures_util::future::{BoxFuture, Either, FutureExt, ready};
+use futures_util::future::{BoxFuture, Either, FutureExt, TryFutureExt, ready};
 use futures_util::stream;
 use http::header::{CONTENT_TYPE, HOST, ORIGIN};
 use http::uri::Authority;
 use http::{Method, Request, Response, StatusCode, Version};
 use http_body_util::{BodyExt, StreamBody};
+use parking_lot::Mutex;
+use prost::bytes::Bytes;
 use tokio::time::{Instant, timeout_at};
 use tonic::body::Body;
 use tonic_web::GrpcWebLayer;
 use tower::{Layer, Service, ServiceExt};
 
 use crate::error::Error;
-use crate::listener::Admission;
+use crate::listener::Peer;
+use crate::sharing::keeping;
 
 /// HTTP/1.1 has no pings, so a request's body gets this long to arrive. hyper limits its headers.
 const UPLOAD_TIMEOUT: Duration = Duration::from_secs(60);
@@ -70,15 +74,38 @@ where
             let why = "This server has no tokens, so open it as localhost or 127.0.0.1.";
             page::refusal(StatusCode::FORBIDDEN, why)
         } else if is_post && is_grpc_web {
-            let gate = GrpcWebLayer::new().layer(self.gate.clone());
-            return Either::Right(gate.oneshot(with_upload_timeout(request)).boxed());
-        } else if request.extensions().get() == Some(&Admission::TurnedAway) {
+            return Either::Right(call_by_grpc_web(self.gate.clone(), request).boxed());
+        } else if request.extensions().get().is_some_and(|peer: &Peer| peer.is_turned_away) {
             page::refusal(StatusCode::SERVICE_UNAVAILABLE, "The server is full. Try again soon.")
         } else {
             page::respond(&request)
         };
         Either::Right(ready(Ok(response)).boxed())
     }
+}
+
+/// gRPC-Web's text mode copies each frame, so the copy keeps the original, and with that its permit.
+fn call_by_grpc_web<S>(
+    gate: S,
+    request: Request<Body>,
+) -> impl Future<Output = Result<Response<Body>, S::Error>> + Send
+where
+    S: Service<Request<Body>, Response = Response<Body>, Future: Send> + Send,
+{
+    let original = Arc::new(Mutex::new(None));
+    let noted = Arc::clone(&original);
+    let note = move |bytes: Bytes| noted.lock().insert(bytes).clone();
+    let keep = move |copy: Bytes| keeping(copy, original.lock().take());
+    let gate = gate.map_response(move |reply| with_frames_changed(reply, note.clone()));
+    let reply = GrpcWebLayer::new().layer(gate).oneshot(with_upload_timeout(request));
+    reply.map_ok(|reply| with_frames_changed(reply, keep))
+}
+
+fn with_frames_changed(
+    reply: Response<Body>,
+    mut change: impl FnMut(Bytes) -> Bytes + Send + 'static,
+) -> Response<Body> {
+    reply.map(|body| Body::new(body.map_frame(move |frame| frame.map_data(&mut change))))
 }
 
 fn is_for_loopback(request: &Request<Body>) -> bool {

@@ -10,7 +10,8 @@ use crate::model::{Request, Revision, Scope, SessionId};
 use crate::store::batcher::Answers;
 use crate::store::columns::{self, Columns, name_text};
 use crate::store::interface::{
-    IDLE_BATCH, Idle, LogKey, READ_MOVES, READ_REVISIONS, Receipt, State, StoredSession,
+    IDLE_BATCH, Idle, LogKey, READ_MOVES, READ_REVISIONS, Receipt, SEARCHED_REVISIONS, State,
+    StoredSession,
 };
 
 /// A session to load, and what the server has of it.
@@ -101,15 +102,18 @@ pub async fn read_log(
     pool.query(&sql, &parameters).await?.iter().map(|row| Ok(columns::revision(row)?)).collect()
 }
 
-pub async fn last_play_below(pool: &Pool, key: LogKey, top: u64, moves: u64) -> Result<u64, Error> {
-    let sql = "SELECT revision FROM hanoi_revisions
-               WHERE session = $1 AND revision <= $2 AND undone = 0 AND moves - length(played) / 2 < $3
-               ORDER BY revision DESC LIMIT 1";
-    let found = pool.query(sql, &[number(key), number(top), number(moves)]).await?;
-    let row = found
-        .first()
-        .ok_or_else(|| Error::damaged(format_args!("move {moves} is not in the log")))?;
-    Ok(row.number("revision")?)
+pub async fn last_play_below(
+    pool: &Pool,
+    key: LogKey,
+    top: u64,
+    moves: u64,
+) -> Result<Option<u64>, Error> {
+    let sql = "SELECT revision FROM hanoi_revisions WHERE session = $1 AND revision <= $2 AND revision > $2 - $4
+               AND undone = 0 AND moves - length(played) / 2 < $3 ORDER BY revision DESC LIMIT 1";
+    let found = pool
+        .query(sql, &[number(key), number(top), number(moves), number(SEARCHED_REVISIONS)])
+        .await?;
+    Ok(found.first().map(|row| row.number("revision")).transpose()?)
 }
 
 /// A commit whose wait for the standby was cut short is visible, and not yet safe. Rewriting its

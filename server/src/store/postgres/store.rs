@@ -182,7 +182,12 @@ impl Store for Postgres {
         self.read(|pool| async move { queries::read_log(&pool, key, first, last).await }).await
     }
 
-    async fn last_play_below(&self, key: LogKey, top: u64, moves: u64) -> Result<u64, Error> {
+    async fn last_play_below(
+        &self,
+        key: LogKey,
+        top: u64,
+        moves: u64,
+    ) -> Result<Option<u64>, Error> {
         self.read(|pool| async move { queries::last_play_below(&pool, key, top, moves).await })
             .await
     }

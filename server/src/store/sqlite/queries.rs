@@ -1,11 +1,13 @@
 //! The queries that only read. `migrations/` describes the tables.
 
 use rusqlite::types::{Type, ValueRef};
-use rusqlite::{Connection, Params, Result, Row, params};
+use rusqlite::{Connection, OptionalExtension, Params, Result, Row, params};
 
 use crate::model::{Request, Revision, Scope, SessionId, Setup};
 use crate::store::columns::{self, BadColumn, Columns, last_move_bytes, name_text};
-use crate::store::interface::{LogKey, READ_MOVES, READ_REVISIONS, Receipt, StoredSession};
+use crate::store::interface::{
+    LogKey, READ_MOVES, READ_REVISIONS, Receipt, SEARCHED_REVISIONS, StoredSession,
+};
 
 /// rusqlite would ask SQLite for the names again at each reading.
 pub struct NamedRow<'a> {
@@ -152,13 +154,11 @@ pub fn read_log(db: &Connection, key: LogKey, first: u64, last: u64) -> Result<V
     Ok(found)
 }
 
-pub fn last_play_below(db: &Connection, key: LogKey, top: u64, moves: u64) -> Result<u64> {
-    let plays = "session = ?1 AND revision <= ?2 AND undone = 0 AND moves - listed - length(played) / 2 < ?3";
-    let sql = format!(
-        "SELECT revision FROM revisions WHERE {plays} UNION ALL SELECT revision FROM recent_revisions WHERE {plays}
-         ORDER BY revision DESC LIMIT 1"
-    );
-    db.prepare_cached(&sql)?.query_row(params![key, top, moves], |row| row.get("revision"))
+pub fn last_play_below(db: &Connection, key: LogKey, top: u64, moves: u64) -> Result<Option<u64>> {
+    let sql = "SELECT revision FROM revisions WHERE session = ?1 AND revision <= ?2 AND revision > ?2 - ?4
+               AND undone = 0 AND moves - listed - length(played) / 2 < ?3 ORDER BY revision DESC LIMIT 1";
+    let parameters = params![key, top, moves, SEARCHED_REVISIONS];
+    db.prepare_cached(sql)?.query_row(parameters, |row| row.get("revision")).optional()
 }
 
 pub fn receipt(db: &Connection, request: &Request) -> Result<Option<Receipt>> {

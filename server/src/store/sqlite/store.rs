@@ -29,7 +29,7 @@ type SharedConnection = Arc<Mutex<Option<WriteConnection>>>;
 pub struct Sqlite {
     /// A database in memory has none, and is read through the writer's connection.
     readers: Arc<Mutex<Vec<Connection>>>,
-    read_turns: Arc<Semaphore>,
+    read_permits: Arc<Semaphore>,
     writer: SharedConnection,
     commits: Batcher<Job, Outcome>,
     unsaved_counts: Mutex<HashMap<LogKey, Counts>>,
@@ -71,12 +71,12 @@ impl Sqlite {
         let shared = Arc::clone(&writer);
         Ok(Self {
             readers,
-            read_turns: Arc::new(Semaphore::new(READERS as usize)),
+            read_permits: Arc::new(Semaphore::new(READERS as usize)),
             writer,
             commits: Batcher::blocking(move |jobs: Vec<Job>| {
                 let mut writer = shared.lock();
                 let outcomes = writer.as_mut().ok_or(Error::ShuttingDown)?.commit(&jobs);
-                // Cleaning up gets its turn even if commits never pause.
+                // Cleaning up gets the lock even if commits never pause.
                 MutexGuard::unlock_fair(writer);
                 outcomes
             }),
@@ -89,9 +89,10 @@ impl Sqlite {
         &self,
         query: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, Error> {
-        let (turns, readers) = (Arc::clone(&self.read_turns), Arc::clone(&self.readers));
-        let writer = Arc::clone(&self.writer);
+        let permit = Arc::clone(&self.read_permits).acquire_owned().await;
+        let (readers, writer) = (Arc::clone(&self.readers), Arc::clone(&self.writer));
         let read = move || {
+            let _permit = permit;
             let Some(db) = readers.lock().pop() else {
                 return Ok(query(&writer.lock().as_ref().ok_or(Error::ShuttingDown)?.db)?);
             };
@@ -99,7 +100,7 @@ impl Sqlite {
             readers.lock().push(db);
             Ok(found?)
         };
-        crate::workers::run_in_turn(turns, read).await?
+        tokio::task::spawn_blocking(read).await.map_err(|_| Error::Internal)?
     }
 }
 
@@ -158,7 +159,12 @@ impl Store for Sqlite {
         self.read(move |db| queries::read_log(db, key, first, last)).await
     }
 
-    async fn last_play_below(&self, key: LogKey, top: u64, moves: u64) -> Result<u64, Error> {
+    async fn last_play_below(
+        &self,
+        key: LogKey,
+        top: u64,
+        moves: u64,
+    ) -> Result<Option<u64>, Error> {
         self.read(move |db| queries::last_play_below(db, key, top, moves)).await
     }
 
@@ -180,7 +186,7 @@ impl Store for Sqlite {
     async fn close(&self) {
         // Its failure is logged, and the counts are all that it would have saved.
         let _ = self.clean_up().await;
-        let _no_reads = self.read_turns.acquire_many(READERS).await;
+        let _no_reads = self.read_permits.acquire_many(READERS).await;
         self.readers.lock().clear();
         let writer = Arc::clone(&self.writer);
         let close = move || writer.lock().take().is_none_or(|it| it.checkpoint(file::LOCK_WAIT));
