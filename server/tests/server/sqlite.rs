@@ -63,6 +63,22 @@ async fn when_the_file_cannot_grow_writes_fail_and_nothing_acknowledged_is_lost(
 }
 
 #[tokio::test]
+async fn when_the_file_cannot_grow_a_session_can_be_deleted_and_its_space_is_used_again() {
+    let dir = tempfile::tempdir().unwrap();
+    let script = r#"trap '' XFSZ; ulimit -f 1024; exec "$0" --data-dir "$1""#;
+    let server = Server::spawn(command("/bin/sh").args(["-c", script, BINARY]).arg(dir.path()));
+    let client = server.client();
+    let (large, small) = (client.create(disks(2)).await, client.create(disks(2)).await);
+    for count in [9000, 300, 3] {
+        while client.submit(submission(&large, circling(0, count))).await.is_ok() {}
+    }
+    client.delete(&large).await.unwrap();
+    for _ in 0..5 {
+        eventually(async || client.submit(submission(&small, circling(0, 9000))).await.ok()).await;
+    }
+}
+
+#[tokio::test]
 async fn the_log_of_a_deleted_session_is_removed_even_across_a_crash() {
     let dir = tempfile::tempdir().unwrap();
     let server = Server::on_disk(dir.path(), &[]);
@@ -102,14 +118,15 @@ async fn an_idle_server_empties_its_log_into_the_file() {
 #[test]
 fn a_log_with_no_file_is_refused_and_left_alone() {
     let dir = tempfile::tempdir().unwrap();
-    fs::write(dir.path().join("hanoi.db-wal"), "writes").unwrap();
-    for _missing_and_then_empty in 0..2 {
-        assert!(
-            refusal(command(BINARY).arg("--data-dir").arg(dir.path())).contains("missing or empty")
-        );
-        fs::write(dir.path().join("hanoi.db"), "").unwrap();
+    for log in ["writes", ""] {
+        fs::write(dir.path().join("hanoi.db-wal"), log).unwrap();
+        for _missing_and_then_empty in 0..2 {
+            assert!(refusal_of(dir.path()).contains("missing or empty"));
+            fs::write(dir.path().join("hanoi.db"), "").unwrap();
+        }
+        assert_eq!(fs::read_to_string(dir.path().join("hanoi.db-wal")).unwrap(), log);
+        fs::remove_file(dir.path().join("hanoi.db")).unwrap();
     }
-    assert_eq!(fs::read(dir.path().join("hanoi.db-wal")).unwrap(), b"writes");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 use tempfile::NamedTempFile;
 
-use super::file::{self, FILE_NAME, INDEX_NAME, LOCK_NAME, LOG_NAME, OpenError};
+use super::file::{self, FILE_NAME, INDEX_NAME, LOCK_NAME, LOG_NAME, OpenError, RESERVE_NAME};
 use super::queries;
 
 /// Why a backup was not made, or not restored. No session has been changed.
@@ -43,7 +43,7 @@ pub(super) fn folder_of(file: &Path) -> &Path {
 pub fn backup(dir: &Path, target: &Path) -> Result<u64, BackupError> {
     let folder = folder_of(target);
     let is_own_name = target.file_name().is_some_and(|name| {
-        [FILE_NAME, LOG_NAME, INDEX_NAME, LOCK_NAME].iter().any(|own| name == *own)
+        [FILE_NAME, LOG_NAME, INDEX_NAME, LOCK_NAME, RESERVE_NAME].iter().any(|own| name == *own)
     });
     if is_own_name && folder.canonicalize().ok() == dir.canonicalize().ok() {
         return Err(BackupError::OwnFile(target.to_owned()));

@@ -1,29 +1,31 @@
 //! Work that nobody waits for, done a little at a time between commits.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, Result, params};
 
 use super::file;
-use super::writer::WriteConnection;
+use super::reserve::Purpose;
+use super::writer::{WAIT_FOR_READS, WriteConnection};
 use crate::clock::ago;
 use crate::model::{Counts, Millis, SessionId};
 use crate::store::interface::{IDLE_BATCH, Idle, LogKey, RECEIPTS_KEPT};
 
 /// How long each kind of work may keep the next commit waiting.
 const TIME_SLICE: Duration = Duration::from_millis(2);
+/// The most deleted sessions that one round of cleaning up looks at.
+const PURGE_BATCH: usize = 1024;
 /// After this long with no write, the log is moved into the file, where damage can be detected.
 const CHECKPOINT_AFTER: Duration = Duration::from_secs(1);
 /// Reads that overlap keep SQLite from ever starting its log over. Past this, writes wait for them.
 const LONGEST_LOG: u64 = 128 << 20;
-const WAIT_FOR_READS: Duration = Duration::from_millis(20);
 
 impl WriteConnection {
     /// Says whether more is waiting.
     pub fn clean_up(&mut self, counts: &HashMap<LogKey, Counts>) -> Result<bool> {
-        let is_behind = self.tidy_tables(counts);
-        // If that failed for lack of room, this may make some.
+        let is_behind = self.with_space(Purpose::Removing, |writer| writer.tidy_tables(counts));
+        // If that failed for lack of space, this may make some.
         self.checkpoint_if_due();
         is_behind
     }
@@ -44,23 +46,21 @@ impl WriteConnection {
             is_behind = started.elapsed() > TIME_SLICE;
         }
 
-        // Should the commit fail, the file's own list brings these back at the next start.
-        let (started, mut held) = (Instant::now(), 0);
-        while held < trash.len()
-            && let Some((key, readers)) = trash.front()
-        {
-            if started.elapsed() > TIME_SLICE {
-                is_behind = true;
-                break;
-            } else if readers.strong_count() > 0 {
-                trash.rotate_left(1);
-                held += 1;
-            } else if !purge_some(db, *key)? {
-                trash.pop_front();
-            }
+        let (started, mut purged) = (Instant::now(), 0);
+        let unread = Vec::from_iter(
+            trash
+                .iter()
+                .filter(|(_, readers)| readers.strong_count() == 0)
+                .map(|(key, _)| *key)
+                .take(PURGE_BATCH),
+        );
+        while let Some(key) = unread.get(purged).filter(|_| started.elapsed() <= TIME_SLICE) {
+            purged += usize::from(!purge_some(db, *key)?);
         }
         transaction.commit()?;
-        Ok(is_behind)
+        let gone: HashSet<_> = unread[..purged].iter().collect();
+        trash.retain(|(key, _)| !gone.contains(key));
+        Ok(is_behind || !unread.is_empty())
     }
 
     fn checkpoint_if_due(&mut self) {
@@ -74,11 +74,6 @@ impl WriteConnection {
             return;
         };
         self.checkpointed = changes.filter(|_| self.checkpoint(wait));
-    }
-
-    pub fn checkpoint(&self, wait: Duration) -> bool {
-        let done = file::checkpoint(&self.db, wait);
-        done.inspect_err(|error| tracing::debug!(%error, "could not checkpoint")).unwrap_or(false)
     }
 
     pub fn idle(&self, ttl: Duration) -> Result<Idle> {

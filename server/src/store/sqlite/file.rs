@@ -11,6 +11,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 pub(super) const FILE_NAME: &str = "hanoi.db";
 pub(super) const LOG_NAME: &str = "hanoi.db-wal";
 pub(super) const INDEX_NAME: &str = "hanoi.db-shm";
+pub(super) const RESERVE_NAME: &str = "hanoi.reserve";
 pub(super) const LOCK_NAME: &str = "hanoi.lock";
 /// How long a write waits for another program's lock.
 pub(super) const LOCK_WAIT: Duration = Duration::from_secs(5);
@@ -102,10 +103,11 @@ pub(super) fn format(db: &Connection, path: &Path) -> Result<usize, OpenError> {
     }
 }
 
-/// SQLite would delete a log that has no file, and start afresh.
+/// SQLite would delete a log that has no file, and start afresh. Even an empty log shows that there
+/// was a file, since SQLite writes the file's first page before it makes the log.
 pub(super) fn check_log(dir: &Path) -> Result<(), OpenError> {
-    let has_bytes = |name| fs::metadata(dir.join(name)).is_ok_and(|file| file.len() > 0);
-    match has_bytes(LOG_NAME) && !has_bytes(FILE_NAME) {
+    let has_bytes = fs::metadata(dir.join(FILE_NAME)).is_ok_and(|file| file.len() > 0);
+    match dir.join(LOG_NAME).exists() && !has_bytes {
         true => Err(OpenError::OnlyLog(dir.join(FILE_NAME))),
         false => Ok(()),
     }

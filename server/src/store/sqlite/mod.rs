@@ -6,6 +6,7 @@ mod cleanup;
 mod file;
 mod inserts;
 mod queries;
+mod reserve;
 mod store;
 mod writer;
 

@@ -11,6 +11,7 @@ use rusqlite::Connection;
 use tokio::sync::Semaphore;
 
 use super::file::{self, OpenError};
+use super::reserve::{Purpose, Reserve};
 use super::writer::{Job, Outcome, WriteConnection};
 use super::{cleanup, queries};
 use crate::error::Error;
@@ -65,8 +66,15 @@ impl Sqlite {
         telemetry::sessions(sessions.into());
         let trash = trash.into_iter().map(|key| (key, Weak::<()>::new() as Weak<_>)).collect();
         let (last_commit, checkpointed) = (Instant::now(), None);
-        let writer =
-            WriteConnection { db, sessions, max_sessions, trash, last_commit, checkpointed };
+        let writer = WriteConnection {
+            db,
+            reserve: dir.map(Reserve::new),
+            sessions,
+            max_sessions,
+            trash,
+            last_commit,
+            checkpointed,
+        };
         let writer = Arc::new(Mutex::new(Some(writer)));
         let shared = Arc::clone(&writer);
         Ok(Self {
@@ -123,7 +131,10 @@ impl Store for Sqlite {
     }
 
     async fn assign(&self, setups: Vec<Setup>) -> Result<Assigned, Error> {
-        with_writer(Arc::clone(&self.writer), move |writer| Ok(writer.assign(&setups)?)).await
+        with_writer(Arc::clone(&self.writer), move |writer| {
+            Ok(writer.with_space(Purpose::Adding, |writer| writer.assign(&setups))?)
+        })
+        .await
     }
 
     async fn assignments(&self, count: u32) -> Result<Vec<(SessionId, u64)>, Error> {
@@ -169,7 +180,10 @@ impl Store for Sqlite {
     }
 
     async fn idle(&self, ttl: Duration) -> Result<Idle, Error> {
-        with_writer(Arc::clone(&self.writer), move |writer| Ok(writer.idle(ttl)?)).await
+        with_writer(Arc::clone(&self.writer), move |writer| {
+            Ok(writer.with_space(Purpose::Removing, |writer| writer.idle(ttl))?)
+        })
+        .await
     }
 
     async fn clean_up(&self) -> Result<bool, Error> {

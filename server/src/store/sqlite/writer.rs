@@ -1,19 +1,23 @@
 //! Committing many changes as one transaction, on the one connection that writes.
 
 use std::any::Any;
-use std::collections::VecDeque;
+
 use std::sync::Weak;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use rusqlite::{Connection, Result};
+use rusqlite::{Connection, ErrorCode, Result};
 
-use super::{inserts, queries};
+use super::reserve::{Purpose, Reserve, is_lack_of_space};
+use super::{file, inserts, queries};
 use crate::clock::now;
 use crate::error::Error;
 use crate::model::{Counts, Request, Setup};
 use crate::store::batcher::Answers;
 use crate::store::interface::{Assigned, Change, Effect, LogKey, Receipt};
 use crate::telemetry;
+
+/// How long a checkpoint that must be made waits for the reads under way.
+pub const WAIT_FOR_READS: Duration = Duration::from_millis(20);
 
 pub enum Job {
     Create(Box<Setup>, Option<Request>),
@@ -30,10 +34,12 @@ pub enum Outcome {
 
 pub struct WriteConnection {
     pub db: Connection,
+    /// A database in memory has none.
+    pub reserve: Option<Reserve>,
     pub sessions: u32,
     pub max_sessions: u32,
     /// Deleted sessions whose logs remain, each with whoever may still be reading it.
-    pub trash: VecDeque<(LogKey, Weak<dyn Any + Send + Sync>)>,
+    pub trash: Vec<(LogKey, Weak<dyn Any + Send + Sync>)>,
     pub last_commit: Instant,
     /// SQLite's count of changes at the last whole checkpoint. A log left by a crash has had none.
     pub checkpointed: Option<u64>,
@@ -41,31 +47,68 @@ pub struct WriteConnection {
 
 impl WriteConnection {
     pub fn commit(&mut self, jobs: &[Job]) -> Answers<Outcome> {
+        let removes =
+            |job: &Job| matches!(job, Job::Change(Change { effect: Effect::Remove { .. }, .. }));
+        let purpose = if jobs.iter().all(removes) { Purpose::Removing } else { Purpose::Adding };
+        match self.with_space(purpose, |writer| writer.commit_together(jobs)) {
+            Ok(outcomes) => Ok(outcomes.into_iter().map(Ok).collect()),
+            Err(error)
+                if jobs.len() == 1
+                    || error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) =>
+            {
+                Err(error.into())
+            }
+            // One at a time, a damaged row or a lack of space fails only the calls that it must.
+            Err(_) => Ok(jobs.chunks(1).map(|one| self.commit(one)?.remove(0)).collect()),
+        }
+    }
+
+    /// Runs a transaction. If that finds the disk full, it frees what it can and runs it once more.
+    pub fn with_space<T>(
+        &mut self,
+        purpose: Purpose,
+        transaction: impl Fn(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let attempt = |writer: &mut Self| {
+            writer
+                .reserve
+                .as_mut()
+                .map(|reserve| reserve.prepare(&writer.db, purpose))
+                .transpose()?;
+            transaction(writer)
+        };
+        match attempt(self) {
+            Err(error) if is_lack_of_space(&error) => {
+                self.reserve.iter_mut().for_each(Reserve::release);
+                self.checkpoint(WAIT_FOR_READS);
+                attempt(self)
+            }
+            outcome => outcome,
+        }
+    }
+
+    pub fn checkpoint(&self, wait: Duration) -> bool {
+        let done = file::checkpoint(&self.db, wait);
+        done.inspect_err(|error| tracing::debug!(%error, "could not checkpoint")).unwrap_or(false)
+    }
+
+    fn commit_together(&mut self, jobs: &[Job]) -> Result<Vec<Outcome>> {
         let started = Instant::now();
         let transaction = self.db.unchecked_transaction()?;
         let mut sessions = self.sessions;
-        let outcomes: Result<Vec<_>> =
-            jobs.iter().map(|job| self.apply(job, &mut sessions)).collect();
-        let outcomes = match outcomes {
-            Ok(outcomes) => outcomes,
-            Err(error) if jobs.len() == 1 => return Err(error.into()),
-            // Nothing is committed. One at a time, a damaged row fails only its own call.
-            Err(_) => {
-                drop(transaction);
-                return Ok(jobs.chunks(1).map(|one| self.commit(one)?.remove(0)).collect());
-            }
-        };
+        let outcomes =
+            jobs.iter().map(|job| self.apply(job, &mut sessions)).collect::<Result<Vec<_>>>()?;
         transaction.commit()?;
 
         for (job, outcome) in jobs.iter().zip(&outcomes) {
             if let (Job::Change(change), Outcome::Done(key)) = (job, outcome)
                 && let Effect::Remove { readers, .. } = &change.effect
             {
-                self.trash.push_back((*key, readers.clone()));
+                self.trash.push((*key, readers.clone()));
             }
         }
         self.note_commit(sessions, started);
-        Ok(outcomes.into_iter().map(Ok).collect())
+        Ok(outcomes)
     }
 
     /// One transaction of its own, which makes all of the missing sessions or none.
@@ -139,7 +182,7 @@ impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
         tracing::error!(%error, "the data file failed");
         match error.sqlite_error_code() {
-            Some(rusqlite::ErrorCode::DiskFull) => Self::StorageFull,
+            Some(ErrorCode::DiskFull) => Self::StorageFull,
             _ => Self::StorageFailed(error.to_string()),
         }
     }
