@@ -46,7 +46,7 @@ pub fn read(text: &str, columns: &[String]) -> Result<ClassList> {
 
     let mut notes = Vec::new();
     let mut entries = match table(text, columns)? {
-        Some(rows) => from_table(&rows, columns)?,
+        Some(rows) => from_table(&rows, columns, &mut notes)?,
         None => from_lines(text, columns, &mut notes)?,
     };
     drop_footer(&mut entries, &mut notes);
@@ -91,8 +91,10 @@ impl Row {
         }
     }
 
+    /// `Name:,8C Maths` is a line of a title.
     fn is_header(&self, columns: &[String]) -> bool {
-        self.filled().any(|cell| is_header(cell, columns))
+        let is_caption = matches!(self.filled().collect::<Vec<_>>()[..], [key, value] if key.trim_end().ends_with(':') && !value.trim_end().ends_with(':'));
+        !is_caption && self.filled().any(|cell| is_header(cell, columns))
     }
 }
 
@@ -150,10 +152,12 @@ fn table(text: &str, columns: &[String]) -> Result<Option<Vec<Row>>> {
     Ok(rows)
 }
 
-fn from_table(rows: &[Row], columns: &[String]) -> Result<Vec<Entry>> {
+fn from_table(rows: &[Row], columns: &[String], notes: &mut Vec<String>) -> Result<Vec<Entry>> {
     let [headers, students @ ..] = rows else { return Ok(Vec::new()) };
     let chosen = name_columns(headers, columns)?;
     let mut entries = Vec::new();
+    let is_alone = |row: &Row| row.filled().count() == 1;
+    let most_have_more = 2 * students.iter().filter(|row| is_alone(row)).count() <= students.len();
     for row in students.iter().filter(|row| row.cells != headers.cells) {
         let line = row.line;
         ensure!(
@@ -167,6 +171,16 @@ fn from_table(rows: &[Row], columns: &[String]) -> Result<Vec<Entry>> {
             "the name on line {line} has a line break"
         );
         match tidy(&parts.join(" ")) {
+            text if is_alone(row) && most_have_more && is_title(&text) => {
+                notes.push(passed_over(&Entry { line, text }, "title"))
+            }
+            text if is_alone(row) && most_have_more && !text.is_empty() => {
+                notes.push(format!(
+                    "took line {line}, \"{}\", as a name, though its other cells are empty",
+                    excerpt(&text)
+                ));
+                entries.push(Entry { line, text });
+            }
             text if !text.is_empty() => entries.push(Entry { line, text }),
             _ => ensure!(
                 row.filled().any(|cell| is_title(cell)),
@@ -234,6 +248,14 @@ fn from_lines(text: &str, columns: &[String], notes: &mut Vec<String>) -> Result
     let titles = header_at.map_or_else(|| count_titles(&entries), Ok)?;
     notes.extend(entries.drain(..titles).map(|title| passed_over(&title, "title")));
     if header_at.is_some() {
+        // A list of several pages repeats its title and its header.
+        let headers = Vec::from_iter(entries.iter().map(|entry| is_header(&entry.text, columns)));
+        let mut is_above_header = headers.iter().skip(1).chain([&false]);
+        let is_page_title =
+            |entry: &mut Entry| is_above_header.next() == Some(&true) && is_title(&entry.text);
+        notes.extend(
+            entries.extract_if(.., is_page_title).map(|title| passed_over(&title, "title")),
+        );
         entries.retain(|entry| !is_header(&entry.text, columns));
     }
     if let Some(first) =

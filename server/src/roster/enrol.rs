@@ -1,9 +1,9 @@
 //! Adding a class to the text of a tokens file. The lines that are there stay as they are.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result, ensure};
-use hanoi_puzzle::text::excerpt;
+use hanoi_puzzle::text::{counted, excerpt};
 use hanoi_server::{TokenLine, Tokens, name_key};
 
 use super::class_list::tidy;
@@ -20,6 +20,7 @@ pub struct Class {
     pub people: Vec<TokenLine>,
     /// How many secrets are new.
     pub added: usize,
+    pub notes: Vec<String>,
 }
 
 pub fn enrol(old_text: &str, students: &[String], admin: Option<&str>) -> Result<Class> {
@@ -62,7 +63,31 @@ pub fn enrol(old_text: &str, students: &[String], admin: Option<&str>) -> Result
     let tokens_text: String = lines.into_iter().flatten().map(|line| line + "\n").collect();
     // A weak first line passes for a title once strong secrets follow it, and the server would refuse that.
     tokens_text.parse::<Tokens>()?;
-    Ok(Class { tokens_text, people, added })
+    let notes = doubts(known.tokens, &people[admins..]);
+    Ok(Class { tokens_text, people, added, notes })
+}
+
+/// A list with new names, and without some of the old, may be a second class or the first one misread.
+fn doubts(tokens: &[TokenLine], students: &[TokenLine]) -> Vec<String> {
+    let listed: HashSet<_> = students.iter().map(|student| &student.name).collect();
+    let unlisted =
+        tokens.iter().filter(|token| !token.admin && !listed.contains(&token.name)).count();
+    let old: Vec<_> = students.iter().filter(|student| student.number > 0).collect();
+    if unlisted == 0 || old.len() == students.len() {
+        return Vec::new();
+    }
+    let mut notes = vec![format!(
+        "this list leaves out {} in the tokens file, whose links still work",
+        counted(unlisted, "student")
+    )];
+    let shared = |student: &&TokenLine| {
+        format!(
+            "\"{}\" had a link already; if this is another person of that name, add an initial on the list, or they will share it",
+            excerpt(&student.name)
+        )
+    };
+    notes.extend(old.iter().filter(|_| old.len() <= unlisted).map(shared));
+    notes
 }
 
 /// The tokens that the file has already, by the keys of their names.

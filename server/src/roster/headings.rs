@@ -52,7 +52,14 @@ pub fn header(cell: &str) -> Option<Header> {
 /// Whether `line` has a word of a title, such as `Class`, or ends with a colon.
 pub fn is_title(line: &str) -> bool {
     let is_title_word = |word| TITLE_WORDS.contains(&&*header_key(word));
-    line.ends_with(':') || line.starts_with("# ") || line.split_whitespace().any(is_title_word)
+    let is_page_number = line.to_lowercase().starts_with("page ") && has_number(line);
+    // Canvas puts this row under its header.
+    let is_points = header_key(line) == "pointspossible";
+    is_page_number
+        || is_points
+        || line.ends_with(':')
+        || line.starts_with("# ")
+        || line.split_whitespace().any(is_title_word)
 }
 
 /// Whether some word of `line` starts with a digit, as in `Maths 7B`.

@@ -27,7 +27,7 @@ impl FromStr for PageUrl {
         };
         let uri = text.trim().parse().ok().filter(is_page);
         uri.map(Self)
-            .context("--url is where students reach the server, such as http://192.168.1.20:50051")
+            .context("--url is where students reach the server, with its http:// or https://, such as http://192.168.1.20:50051")
     }
 }
 

@@ -50,7 +50,7 @@ pub fn run(args: &Roster) -> Result<()> {
     tokens.commit()?;
     slips.map(SecretFile::commit).transpose()?;
 
-    list.notes.iter().for_each(note);
+    list.notes.iter().chain(&class.notes).for_each(note);
     if url.is_local() {
         note("only this computer can open these links; for others, give its address as --url");
     }

@@ -27,12 +27,12 @@ fn slip(person: &TokenLine, url: &PageUrl) -> Result<String> {
         }
     };
     let (name, link) = (escape_html(&person.name), escape_html(&link));
+    let typed = link.replacen("#token=", "<wbr>#token=<wbr>", 1);
     Ok(format!(
-        "<section>{picture}<div><h2><bdi>{name}</bdi></h2><p>{advice}</p><code>{link}</code></div></section>\n"
+        "<section>{picture}<div><h2><bdi>{name}</bdi></h2><p>{advice}</p><a href=\"{link}\">{typed}</a></div></section>\n"
     ))
 }
 
-/// For the content of an element, and not for an attribute.
 fn escape_html(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -27,6 +27,9 @@ fn a_list_is_read_however_it_was_saved() {
         "Ana García\nBen O'Neil\n王 伟",
         "\r  Ana\u{a0} García \r\rBen O'Neil\r\u{200e}王\u{3000}伟\r",
         "```csv\nAna García\nBen O'Neil\n王 伟\n```",
+        "Name:,8C Maths\nNo,Student Name\n1,Ana García\n2,Ben O'Neil\n3,王 伟",
+        "Class 8C\nName\nAna García\nBen O'Neil\n\nClass 8D\nName\n王 伟\nPage 2 of 2",
+        "Student,ID\n  Points Possible,\nAna García,1\nPage 1 of 2\nBen O'Neil,2\n王 伟,3",
         "Class 7B\nAna García\nBen O'Neil\n王 伟\nTotal: 3\n",
         "Maths 7B\n\n- Ana García\n- Ben O'Neil\n- 王 伟\n",
         "Mrs Long's lot\nNAME\n1. Ana García\n2) Ben O'Neil\n3. 王 伟\n",
@@ -107,6 +110,16 @@ fn late_students_take_their_places_on_the_list_and_nothing_else_changes() {
         enrol(&again.tokens_text, &shouted, Some("ms lee")).unwrap().tokens_text,
         again.tokens_text
     );
+}
+
+#[test]
+fn a_list_that_may_be_another_class_names_those_who_had_a_link_already() {
+    let first = enrol("", &strings(&CLASS), None).unwrap();
+    let notes =
+        |names: &[&str]| enrol(&first.tokens_text, &strings(names), None).unwrap().notes.join("; ");
+    assert_eq!(notes(&[&CLASS[..], &["Late"]].concat()), "");
+    assert!(notes(&["Other", CLASS[1]]).contains("\"Ben O'Neil\" had a link already"));
+    assert!(notes(&["García Ana"]).contains("3 students in the tokens file"));
 }
 
 #[test]

@@ -25,6 +25,11 @@ impl Handlers {
         caller.must_be_admin("set work")?;
         let (label, puzzle) =
             (label(&request.label)?, request.puzzle.unwrap_or_default().resolve()?);
+        if label.trim() != label {
+            return Err(Error::invalid(
+                "label starts or ends with a space, which would look like another label",
+            ));
+        }
         if puzzle.start() == puzzle.goal() {
             return Err(Error::invalid(
                 "the puzzle starts at its goal, so there is nothing to solve",
@@ -101,7 +106,7 @@ impl Handlers {
         Call { caller, share, .. }: Call,
         request: v1::GetResultsRequest,
     ) -> Result<v1::GetResultsResponse, Error> {
-        caller.must_be_admin("get the results")?;
+        caller.must_be_admin("get the results of set work, or take it away")?;
         let mut all = self.sessions.assigned(label(&request.label)?, &share).await?;
         let newest =
             all.last().ok_or_else(|| Error::AssignmentNotFound(excerpt(&request.label)))?;

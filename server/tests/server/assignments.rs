@@ -91,7 +91,7 @@ async fn work_is_set_for_all_or_for_none() {
     let school = School::on(&store, &["--max-sessions", "2"]);
     assert_fails(school.assign("w", 2, &[]).await, Code::ResourceExhausted, R::TooManySessions);
     assert_fails(school.assign("w", 2, &["ben", "x"]).await, Code::InvalidArgument, R::UnknownName);
-    assert_fails(school.assign(" ", 2, &[]).await, Code::InvalidArgument, R::InvalidRequest);
+    assert_fails(school.assign("w ", 2, &[]).await, Code::InvalidArgument, R::InvalidRequest);
     assert_fails(school.results("w").await, Code::NotFound, R::AssignmentNotFound);
     for is_new in [true, false] {
         let sessions = school.assign("w", 2, &["ben", "=Ana"]).await.unwrap();

@@ -34,7 +34,7 @@ export function progressOf(result: StudentResult, optimal: string | undefined): 
   const stuck = (detail: string): Progress => ({ kind: "stuck", detail });
   if (result.sessionStatus === SessionStatus.DEAD_END) return stuck("At a dead end");
   if (idleSeconds >= STUCK_SECONDS) {
-    if (result.revision === 0n) return stuck("No legal move yet");
+    if (result.revision === 0n) return stuck("No move yet");
     const time = idleSeconds < 120 ? "a minute" : words.duration(idleSeconds);
     return stuck(`No move for ${time}`);
   }
