@@ -32,6 +32,8 @@ impl Retry {
             // frames as RESOURCE_EXHAUSTED.
             (None, Code::Unavailable | Code::Unknown | Code::Internal) => Self::InDoubt,
             (None, Code::Cancelled | Code::ResourceExhausted) => Self::InDoubt,
+            // A proxy that stops waiting cannot tell whether the server went on.
+            (None, Code::DeadlineExceeded) => Self::InDoubt,
             (None, _) => Self::Never,
         }
     }
@@ -61,6 +63,7 @@ mod tests {
             );
         }
         assert_eq!(Retry::of(&Status::unknown("h2")), Retry::InDoubt);
+        assert_eq!(Retry::of(&Status::deadline_exceeded("a proxy")), Retry::InDoubt);
         assert_eq!(Retry::of(&Status::unimplemented("")), Retry::Never);
     }
 }

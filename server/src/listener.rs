@@ -174,6 +174,17 @@ mod tests {
     use super::*;
 
     #[tokio::test]
+    async fn a_connection_that_never_speaks_is_dropped() {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let _client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        let started = Instant::now();
+        let Ok(mut connection) = pin!(connections(listener, 1)).next().await.unwrap();
+        tokio::time::pause();
+        assert_eq!(connection.read_u8().await.unwrap_err().kind(), io::ErrorKind::TimedOut);
+        assert!((GREETING_TIMEOUT..QUIET_PERIOD).contains(&started.elapsed()));
+    }
+
+    #[tokio::test]
     async fn a_connection_stays_while_bytes_move_and_is_dropped_once_it_is_quiet() {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let mut client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();

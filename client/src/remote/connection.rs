@@ -56,7 +56,7 @@ impl Connection {
         tokio::select! {
             biased;
             reply = reply => reply,
-            () = self.falls_silent(limit) => {
+            () = falls_silent(limit, &self.bytes_heard, || self.ask_for_health()) => {
                 // A connection whose other end has vanished would not break for many minutes.
                 *self.channel.lock().unwrap_or_else(PoisonError::into_inner) =
                     connect(&self.endpoint, &self.bytes_heard);
@@ -69,18 +69,24 @@ impl Connection {
         }
     }
 
-    async fn falls_silent(&self, limit: SilenceLimit) {
-        loop {
-            let heard = self.bytes_heard.load(Relaxed);
-            let is_silent = || self.bytes_heard.load(Relaxed) == heard;
-            sleep(limit.ask_after).await;
-            if is_silent() {
-                let mut health = HealthClient::new(self.channel());
-                let asked = Box::pin(health.check(HealthCheckRequest::default()));
-                if timeout(limit.answer_within, asked).await.is_err() && is_silent() {
-                    return;
-                }
-            }
+    async fn ask_for_health(&self) {
+        let _ =
+            Box::pin(HealthClient::new(self.channel()).check(HealthCheckRequest::default())).await;
+    }
+}
+
+/// Ends once `bytes_heard` has stood still, and `ask` has not finished, for as long as `limit` allows.
+async fn falls_silent<F: Future>(
+    limit: SilenceLimit,
+    bytes_heard: &AtomicU64,
+    ask: impl Fn() -> F,
+) {
+    loop {
+        let heard = bytes_heard.load(Relaxed);
+        let is_silent = || bytes_heard.load(Relaxed) == heard;
+        sleep(limit.ask_after).await;
+        if is_silent() && timeout(limit.answer_within, ask()).await.is_err() && is_silent() {
+            return;
         }
     }
 }
@@ -96,4 +102,36 @@ fn connect(endpoint: &Endpoint, bytes_heard: &Arc<AtomicU64>) -> Channel {
         };
         TokioIo::new(InspectReader::new(socket.into_inner(), count))
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::future::{pending, ready};
+
+    use tokio::time::Instant;
+
+    use super::*;
+
+    const LIMIT: SilenceLimit =
+        SilenceLimit { ask_after: Duration::from_secs(1), answer_within: Duration::from_secs(9) };
+    const HOUR: Duration = Duration::from_secs(3600);
+
+    #[tokio::test(start_paused = true)]
+    async fn a_server_is_silent_only_if_it_sends_no_byte_and_does_not_answer_for_its_health() {
+        let (heard, started) = (AtomicU64::new(0), Instant::now());
+        falls_silent(LIMIT, &heard, pending::<()>).await;
+        assert_eq!(started.elapsed(), Duration::from_secs(10));
+
+        assert!(timeout(HOUR, falls_silent(LIMIT, &heard, || ready(()))).await.is_err());
+        let trickle = async {
+            while started.elapsed() < 2 * HOUR {
+                sleep(Duration::from_secs(7)).await;
+                heard.fetch_add(1, Relaxed);
+            }
+        };
+        tokio::select! {
+            () = trickle => {}
+            () = falls_silent(LIMIT, &heard, pending::<()>) => panic!("a slow link was taken for silence"),
+        }
+    }
 }

@@ -161,3 +161,54 @@ impl Remote {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use tonic::Code;
+
+    use super::*;
+
+    /// Makes a write that gets `status` every time, from a server that has answered before. Gives
+    /// the error, and how long after the first try the last one began.
+    async fn write_that_keeps_failing(remote: &Remote, status: Status) -> (Error, Duration) {
+        remote.call(CallKind::Read, async |_| Ok(Response::new(()))).await.unwrap();
+        let (started, last_try) = (Instant::now(), std::sync::Mutex::new(Duration::ZERO));
+        let fail = |_| {
+            *last_try.lock().unwrap() = started.elapsed();
+            std::future::ready(Err::<Response<()>, _>(status.clone()))
+        };
+        let error = remote.call(CallKind::Write, fail).await.unwrap_err();
+        (error, last_try.into_inner().unwrap())
+    }
+
+    fn remote() -> Remote {
+        Remote::new("127.0.0.1:0", None, None).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_about(time: Duration, expected: Duration) {
+        assert!(time.abs_diff(expected) < Duration::from_secs(1), "{time:?}");
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn even_a_player_who_waits_for_ever_sends_no_write_after_nine_minutes() {
+        let status = ErrorReason::DatabaseUnavailable.status(Code::Unavailable, "away".into());
+        let (error, last_try) =
+            write_that_keeps_failing(&remote().retrying_forever(), status).await;
+        assert_about(last_try, Duration::from_secs(9 * 60));
+        assert!(error.to_string().ends_with("may or may not have been made"));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_proxys_deadline_leaves_a_write_in_doubt_and_a_busy_server_does_not() {
+        let (error, last_try) =
+            write_that_keeps_failing(&remote(), Status::deadline_exceeded("proxy")).await;
+        assert_about(last_try, RESTART);
+        assert!(error.consequence.is_some());
+
+        let busy = ErrorReason::ServerBusy.status(Code::Unavailable, "busy".into());
+        let (error, last_try) = write_that_keeps_failing(&remote(), busy).await;
+        assert_about(last_try, RECOVERY);
+        assert_eq!(error.consequence, None);
+    }
+}

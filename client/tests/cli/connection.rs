@@ -27,15 +27,18 @@ fn a_missing_server_gets_one_line() {
 
 #[test]
 fn no_call_hangs_on_a_silent_server() {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = listener.local_addr().unwrap();
+    let (listener, server) = (TcpListener::bind("127.0.0.1:0").unwrap(), Server::start());
+    let list = format!("{},{}", listener.local_addr().unwrap(), server.address);
     let start = |line| {
-        let mut child = command(&format!("--server {address} {line}")).spawn().unwrap();
+        let mut child = command(&format!("--server {list} {line}")).spawn().unwrap();
         child.stdin.take().unwrap().write_all(b"AC").unwrap();
         child
     };
-    for child in ["new", "show x", "solve", "watch x", "history x", "check -"].map(start) {
-        finish(child).fails(3, &address.to_string());
+    for child in ["show x", "watch x", "history x"].map(start) {
+        finish(child).fails(3, "there is no session");
+    }
+    for child in ["new", "solve", "check -n 1 -"].map(start) {
+        finish(child).ok();
     }
 }
 
@@ -101,15 +104,17 @@ fn a_slow_upload_is_not_taken_for_silence() {
     let server = Server::start();
     let (id, solution) = (server.new_session("-n 17"), server.run("solve -n 17").ok());
     let link = Proxy::start(&server.address, |way, bytes| {
-        let at_64_kb_a_second = Duration::from_secs_f64(bytes.len() as f64 / 64e3);
+        let at_320_kb_a_second = Duration::from_secs_f64(bytes.len() as f64 / 320e3);
         std::thread::sleep(if way == Direction::ToServer {
-            at_64_kb_a_second
+            at_320_kb_a_second
         } else {
             Duration::ZERO
         });
         Verdict::Pass
     });
-    let upload = server.command(&format!("move {id} --file - --json --server {}", link.address));
+    // With several servers, one that is silent for 2 seconds is given up. This takes longer.
+    let upload =
+        server.command(&format!("move {id} --file - --json --server {0},{0}", link.address));
     assert_has(&feed(upload, solution.as_bytes()).object(0), json!({"moves": 131_071}));
 }
 
