@@ -5,7 +5,9 @@
 //! the busiest are functions in the database.
 
 mod backup;
+mod certificate;
 mod connect;
+mod environment;
 mod error;
 mod monitor;
 mod pool;
@@ -19,6 +21,5 @@ mod writes;
 
 pub use self::backup::{backup_database, restore_database};
 pub use self::error::DatabaseError;
-pub use self::queries::Latest;
 pub use self::store::Postgres;
 pub use self::url::DatabaseUrl;

@@ -1,28 +1,17 @@
-//! TLS to the database, with as much checking of its certificate as the URL asks for.
+//! Setting up TLS to the database.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::client::{verify_server_cert_signed_by_trust_anchor, verify_server_name};
-use rustls::crypto::{
-    WebPkiSupportedAlgorithms, aws_lc_rs, verify_tls12_signature, verify_tls13_signature,
-};
+use rustls::crypto::aws_lc_rs;
 use rustls::pki_types::pem::{self, PemObject};
-use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
-use rustls::server::ParsedCertificate;
-use rustls::{ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::version::TLS13;
+use rustls::{ClientConfig, DEFAULT_VERSIONS, RootCertStore};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
+use super::certificate::{Verifier, Verify};
 use super::error::DatabaseError;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Verify {
-    #[default]
-    Nothing,
-    Chain,
-    ChainAndName,
-}
 
 #[derive(Clone, Default)]
 pub struct TlsSettings {
@@ -32,6 +21,7 @@ pub struct TlsSettings {
     /// With its key, what this server shows the database.
     pub certificate: Option<PathBuf>,
     pub key: Option<PathBuf>,
+    pub needs_tls13: bool,
 }
 
 impl TlsSettings {
@@ -46,8 +36,9 @@ impl TlsSettings {
         let provider = Arc::new(aws_lc_rs::default_provider());
         let algorithms = provider.signature_verification_algorithms;
         let unusable = |error: rustls::Error| DatabaseError::Url(error.to_string());
+        let versions = if self.needs_tls13 { &[&TLS13][..] } else { DEFAULT_VERSIONS };
         let builder = ClientConfig::builder_with_provider(provider)
-            .with_safe_default_protocol_versions()
+            .with_protocol_versions(versions)
             .map_err(unusable)?
             .dangerous()
             .with_custom_certificate_verifier(Arc::new(Verifier {
@@ -77,61 +68,4 @@ fn certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>, DatabaseErr
     let all = CertificateDer::pem_file_iter(path).and_then(Iterator::collect::<Result<Vec<_>, _>>);
     all.and_then(|all| if all.is_empty() { Err(pem::Error::NoItemsFound) } else { Ok(all) })
         .map_err(unreadable(path))
-}
-
-#[derive(Debug)]
-struct Verifier {
-    verify: Verify,
-    trusted: Vec<CertificateDer<'static>>,
-    roots: RootCertStore,
-    algorithms: WebPkiSupportedAlgorithms,
-}
-
-impl ServerCertVerifier for Verifier {
-    fn verify_server_cert(
-        &self,
-        leaf: &CertificateDer<'_>,
-        chain: &[CertificateDer<'_>],
-        name: &ServerName<'_>,
-        _ocsp: &[u8],
-        now: UnixTime,
-    ) -> Result<ServerCertVerified, rustls::Error> {
-        // `openssl req -x509` marks its certificate as an authority, which webpki takes for no server's.
-        if self.verify != Verify::Nothing && !self.trusted.contains(leaf) {
-            let leaf = ParsedCertificate::try_from(leaf)?;
-            verify_server_cert_signed_by_trust_anchor(
-                &leaf,
-                &self.roots,
-                chain,
-                now,
-                self.algorithms.all,
-            )?;
-        }
-        if self.verify == Verify::ChainAndName {
-            verify_server_name(&ParsedCertificate::try_from(leaf)?, name)?;
-        }
-        Ok(ServerCertVerified::assertion())
-    }
-
-    fn verify_tls12_signature(
-        &self,
-        message: &[u8],
-        leaf: &CertificateDer<'_>,
-        signature: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        verify_tls12_signature(message, leaf, signature, &self.algorithms)
-    }
-
-    fn verify_tls13_signature(
-        &self,
-        message: &[u8],
-        leaf: &CertificateDer<'_>,
-        signature: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        verify_tls13_signature(message, leaf, signature, &self.algorithms)
-    }
-
-    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        self.algorithms.supported_schemes()
-    }
 }

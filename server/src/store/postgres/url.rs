@@ -3,23 +3,20 @@
 use std::fmt;
 use std::str::FromStr;
 
-use percent_encoding::percent_decode_str;
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 use tokio_postgres::Config;
 use tokio_postgres::config::{Host, SslMode, TargetSessionAttrs};
 
+use super::certificate::Verify;
+use super::environment::{self, Parameter};
 use super::error::{DatabaseError, describe};
-use super::tls::{TlsSettings, Verify};
+use super::tls::TlsSettings;
 
 /// Parameters that hosts add for other programs' sake.
-const IGNORED: [&str; 7] = [
-    "pgbouncer",
-    "supa",
-    "connection_limit",
-    "pool_timeout",
-    "gssencmode",
-    "client_encoding",
-    "sslsni",
-];
+const IGNORED: [&str; 6] =
+    ["pgbouncer", "supa", "connection_limit", "pool_timeout", "client_encoding", "sslsni"];
+/// Parameters that ask for a safeguard that this server lacks.
+const UNSUPPORTED: [&str; 5] = ["sslcrl", "sslcrldir", "require_auth", "requirepeer", "service"];
 
 /// A `postgres://` URL, with one host or several. It is shown as its hosts alone.
 #[derive(Clone)]
@@ -36,56 +33,116 @@ fn invalid(why: impl ToString) -> DatabaseError {
 impl FromStr for DatabaseUrl {
     type Err = DatabaseError;
 
+    /// As in libpq, `PGSSLMODE` and its like fill in what the URL leaves out.
     fn from_str(url: &str) -> Result<Self, DatabaseError> {
-        let rest = ["postgres://", "postgresql://"]
-            .iter()
-            .find_map(|start| url.trim().strip_prefix(start));
-        let rest =
-            rest.ok_or_else(|| invalid("write it as postgres://USER:PASSWORD@HOST:PORT/NAME"))?;
-        let (login, rest) = rest.split_at(rest.find('@').map_or(0, |at| at + 1));
-        // Part of the password would be taken for a host, and then be shown.
-        if rest.contains('@') || login.contains("password=") {
-            return Err(invalid("write an @ within a name or a password as %40"));
-        }
-        let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
-        let (hosts, name) = place.split_once('/').unwrap_or((place, ""));
-        let (mode, tls, query) = take_tls(query)?;
-
-        let one_host = |host| {
-            let url = format!("postgres://{login}{host}/{name}?{query}");
-            let mut config = url.parse::<Config>().map_err(|error| invalid(describe(&error)))?;
-            config.ssl_mode(mode).target_session_attrs(TargetSessionAttrs::ReadWrite);
-            if config.get_application_name().is_none() {
-                config.application_name("hanoi-server");
-            }
-            match config.get_hosts().is_empty() && config.get_hostaddrs().is_empty() {
-                true => Err(invalid("it names no host")),
-                false => Ok(config),
-            }
-        };
-        Ok(Self { hosts: hosts.split(',').map(one_host).collect::<Result<_, _>>()?, tls })
+        parse(url, &|name| std::env::var(name).ok())
     }
 }
 
-/// The parameters for TLS, most of which the driver does not know, and a query with the others.
-fn take_tls(query: &str) -> Result<(SslMode, TlsSettings, String), DatabaseError> {
-    let (mut tls, mut mode, mut others) = (TlsSettings::default(), None, Vec::new());
-    for parameter in query.split('&').filter(|parameter| !parameter.is_empty()) {
+fn parse(
+    url: &str,
+    variable: &dyn Fn(&str) -> Option<String>,
+) -> Result<DatabaseUrl, DatabaseError> {
+    let rest =
+        ["postgres://", "postgresql://"].iter().find_map(|start| url.trim().strip_prefix(start));
+    let rest =
+        rest.ok_or_else(|| invalid("write it as postgres://USER:PASSWORD@HOST:PORT/NAME"))?;
+    // A password may hold a `?` and a query an `@`, so the query is told by its first `name=`.
+    let is_name = |c: char| c.is_ascii_lowercase() || c == '_';
+    let starts_query = |at: &usize| rest[at + 1..].trim_start_matches(is_name).starts_with('=');
+    let query_at =
+        rest.match_indices('?').map(|(at, _)| at).find(starts_query).unwrap_or(rest.len());
+    let (login, rest) = rest.split_at(rest[..query_at].find('@').map_or(0, |at| at + 1));
+    let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
+    // Part of the password would be taken for a host, and then be shown.
+    if place.contains('@') || login.contains("password=") {
+        return Err(invalid("write an @ within a name or a password as %40"));
+    }
+    let (hosts, name) = place.split_once('/').unwrap_or((place, ""));
+
+    let mut parameters = parameters(query)?;
+    let has_password = login.split_once(':').is_some_and(|(_, password)| password != "@");
+    environment::fill_in(&mut parameters, has_password, variable);
+    let (mode, tls, others) = take_tls(parameters)?;
+    let query = driver_query(&others)?;
+    let one_host = |host| {
+        let url = format!("postgres://{login}{host}/{name}?{query}");
+        let mut config = url.parse::<Config>().map_err(|error| invalid(describe(&error)))?;
+        config.ssl_mode(mode).target_session_attrs(TargetSessionAttrs::ReadWrite);
+        if config.get_application_name().is_none() {
+            config.application_name("hanoi-server");
+        }
+        match config.get_hosts().is_empty() && config.get_hostaddrs().is_empty() {
+            true => Err(invalid("it names no host")),
+            false => Ok(config),
+        }
+    };
+    Ok(DatabaseUrl { hosts: hosts.split(',').map(one_host).collect::<Result<_, _>>()?, tls })
+}
+
+fn parameters(query: &str) -> Result<Vec<Parameter>, DatabaseError> {
+    let parameter = |text: &str| {
         let no_value = || invalid("each parameter needs a value; write an & within one as %26");
-        let (key, value) = parameter.split_once('=').ok_or_else(no_value)?;
-        let decoded = percent_decode_str(value).decode_utf8_lossy().into_owned();
-        match (key, value) {
+        let (key, value) = text.split_once('=').ok_or_else(no_value)?;
+        Ok(Parameter {
+            key: key.to_owned(),
+            value: percent_decode_str(value).collect(),
+            variable: None,
+        })
+    };
+    query.split('&').filter(|text| !text.is_empty()).map(parameter).collect()
+}
+
+/// The driver's error names a parameter that it does not know, which may be the rest of a password.
+fn driver_query(parameters: &[Parameter]) -> Result<String, DatabaseError> {
+    let (mut query, mut is_after_password) = (Vec::new(), false);
+    for Parameter { key, value, .. } in parameters {
+        let text = format!("{key}={}", percent_encode(value, NON_ALPHANUMERIC));
+        let may_be_secret = is_after_password || value.contains(&b'@') || key.contains('@');
+        if may_be_secret
+            && (key.contains('@') || format!("postgres://host?{text}").parse::<Config>().is_err())
+        {
+            return Err(invalid(
+                "a parameter is not known; in a password, write & as %26 and ? as %3F",
+            ));
+        }
+        is_after_password |= key == "password";
+        query.push(text);
+    }
+    Ok(query.join("&"))
+}
+
+/// The settings for TLS, most of which the driver does not know, and the other parameters.
+fn take_tls(
+    parameters: Vec<Parameter>,
+) -> Result<(SslMode, TlsSettings, Vec<Parameter>), DatabaseError> {
+    let (mut tls, mut mode, mut others) = (TlsSettings::default(), None, Vec::new());
+    for parameter in parameters {
+        let value = String::from_utf8_lossy(&parameter.value).into_owned();
+        let unsupported = || {
+            invalid(format_args!(
+                "{} asks for a safeguard that hanoi-server lacks",
+                parameter.origin()
+            ))
+        };
+        match (&*parameter.key, &*value) {
             ("sslmode", _) => mode = Some(value),
-            ("ssl", "true") => mode = mode.or(Some("require")),
+            ("ssl", "true") | ("requiressl", "1") => mode = mode.or(Some("require".to_owned())),
             ("sslrootcert", "system") => tls.verify = Verify::ChainAndName,
-            ("sslrootcert", _) => (tls.verify, tls.roots) = (Verify::Chain, Some(decoded.into())),
-            ("sslcert", _) => tls.certificate = Some(decoded.into()),
-            ("sslkey", _) => tls.key = Some(decoded.into()),
-            _ if IGNORED.contains(&key) => {}
+            ("sslrootcert", _) => (tls.verify, tls.roots) = (Verify::Chain, Some(value.into())),
+            ("sslcert", _) => tls.certificate = Some(value.into()),
+            ("sslkey", _) => tls.key = Some(value.into()),
+            ("ssl_min_protocol_version", _) => {
+                tls.needs_tls13 = value.eq_ignore_ascii_case("TLSv1.3")
+            }
+            ("gssencmode" | "sslcertmode", "require") => return Err(unsupported()),
+            ("gssencmode" | "sslcertmode" | "requiressl", _) => {}
+            (key, _) if UNSUPPORTED.contains(&key) => return Err(unsupported()),
+            (key, _) if IGNORED.contains(&key) => {}
             _ => others.push(parameter),
         }
     }
-    let mode = match mode {
+    let mode = match mode.as_deref() {
         None if tls.verify != Verify::Nothing => SslMode::Require,
         None | Some("allow" | "prefer") => SslMode::Prefer,
         Some("disable") => SslMode::Disable,
@@ -98,14 +155,23 @@ fn take_tls(query: &str) -> Result<(SslMode, TlsSettings, String), DatabaseError
         }
         Some(_) => {
             return Err(invalid(
-                "sslmode is one of disable, prefer, require, verify-ca and verify-full",
+                "sslmode, or PGSSLMODE, is one of disable, prefer, require, verify-ca and verify-full",
             ));
         }
     };
-    Ok((mode, tls, others.join("&")))
+    Ok((mode, tls, others))
 }
 
 impl DatabaseUrl {
+    /// The same, but it also takes a host that takes no writes.
+    pub(super) fn with_read_only_hosts(&self) -> Self {
+        let mut url = self.clone();
+        url.hosts
+            .iter_mut()
+            .for_each(|host| _ = host.target_session_attrs(TargetSessionAttrs::Any));
+        url
+    }
+
     /// The URL asks for TLS, but takes any certificate.
     pub fn is_unverified(&self) -> bool {
         self.tls.verify == Verify::Nothing
@@ -135,52 +201,4 @@ impl fmt::Debug for DatabaseUrl {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_host_gets_the_login_and_the_parameters() {
-        let url = "postgresql://me:p%40ss?/@one,[::1]:6543/games?options=endpoint%3De&channel_binding=require&pgbouncer=true";
-        let url: DatabaseUrl = url.parse().unwrap();
-        assert_eq!(format!("{url:?}"), "DatabaseUrl(one:5432, ::1:6543)");
-        for host in &url.hosts {
-            assert_eq!(host.get_password(), Some(&b"p@ss?/"[..]));
-            assert_eq!(
-                (host.get_dbname(), host.get_options()),
-                (Some("games"), Some("endpoint=e"))
-            );
-        }
-    }
-
-    #[test]
-    fn certificates_are_checked_as_libpq_checks_them() {
-        for (query, mode, verify) in [
-            ("", SslMode::Prefer, Verify::Nothing),
-            ("sslmode=require", SslMode::Require, Verify::Nothing),
-            ("sslmode=require&sslrootcert=ca.pem", SslMode::Require, Verify::Chain),
-            ("sslmode=verify-ca&sslrootcert=ca.pem", SslMode::Require, Verify::Chain),
-            ("sslmode=verify-full&sslrootcert=ca.pem", SslMode::Require, Verify::ChainAndName),
-            ("sslmode=verify-ca", SslMode::Require, Verify::ChainAndName),
-            ("sslrootcert=system", SslMode::Require, Verify::ChainAndName),
-        ] {
-            let url: DatabaseUrl = format!("postgres://host/name?{query}").parse().unwrap();
-            assert_eq!((url.hosts[0].get_ssl_mode(), url.tls.verify), (mode, verify), "{query}");
-        }
-    }
-
-    #[test]
-    fn no_error_shows_any_of_the_password() {
-        for url in [
-            "host=db password=hidden",
-            "postgres://me:hidden",
-            "postgres://me:very@hidden@db/name",
-            "postgres://db/name?password=very@hidden",
-            "postgres://db/name?password=very&hidden",
-            "postgres://me:hidden@db/name?sslmode=hidden",
-            "postgres://me:hidden@/name",
-        ] {
-            let message = url.parse::<DatabaseUrl>().unwrap_err().to_string();
-            assert!(!message.contains("hidden"), "{message}");
-        }
-    }
-}
+mod tests;
