@@ -22,6 +22,8 @@ pub enum Verdict {
     Cut,
     /// They arrive, but the connection breaks before any answer can.
     PassThenCut,
+    /// They are lost, and the connection goes on.
+    Drop,
 }
 
 /// It lasts as long as the process.
@@ -59,7 +61,9 @@ fn pass_on(mut from: &TcpStream, mut to: &TcpStream, judge: impl Fn(&[u8]) -> Ve
     let (mut buffer, _) = ([0; 4096], to.set_nodelay(true));
     while let Ok(count @ 1..) = from.read(&mut buffer) {
         let verdict = judge(&buffer[..count]);
-        if verdict != Verdict::Pass {
+        if verdict == Verdict::Drop {
+            continue;
+        } else if verdict != Verdict::Pass {
             let _ = from.shutdown(Shutdown::Both);
         }
         if verdict == Verdict::Cut

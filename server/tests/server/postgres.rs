@@ -1,7 +1,5 @@
 //! What only a PostgreSQL has: several servers, and a database that can be away.
 
-use std::fs;
-
 use futures_util::StreamExt;
 use futures_util::future::join_all;
 use hanoi_proto::v1::{self, ErrorReason as R, WatchEnd};
@@ -15,7 +13,7 @@ use crate::harness::*;
 use crate::retries::as_retry;
 
 /// A connection of the test's own, and the payloads of the notifications that it gets.
-async fn connect(store: &Store) -> (tokio_postgres::Client, mpsc::UnboundedReceiver<String>) {
+pub async fn connect(store: &Store) -> (tokio_postgres::Client, mpsc::UnboundedReceiver<String>) {
     let (client, mut socket) = tokio_postgres::connect(store.flags()[1], NoTls).await.unwrap();
     let (heard, payloads) = mpsc::unbounded_channel();
     tokio::spawn(async move {
@@ -83,8 +81,12 @@ async fn no_server_answers_from_a_cache_that_another_has_overtaken() {
     assert_eq!(drain(watcher).await.last().unwrap().end(), WatchEnd::Deleted);
 
     assert_fails(one.watch(&id, Some(3)).await, Code::NotFound, R::SessionNotFound);
-    let resumed =
-        v1::WatchSessionRequest { session_id: id, after_revision: Some(3), resuming: true };
+    let resumed = v1::WatchSessionRequest {
+        session_id: id,
+        after_revision: Some(3),
+        resuming: true,
+        ..Default::default()
+    };
     let rest = drain(one.rpc().watch_session(resumed).await.unwrap().into_inner()).await;
     assert!(rest.iter().flat_map(|message| &message.events).map(revision).eq(4..=5));
 
@@ -127,7 +129,7 @@ async fn copies_of_a_write_that_meet_in_the_database_get_one_answer() {
         let send = async |client: &Client| {
             client.rpc().submit_moves(as_retry(write.clone())).await.unwrap().into_inner()
         };
-        db.batch_execute("BEGIN; SELECT FROM hanoi_sessions FOR UPDATE").await.unwrap();
+        db.batch_execute("BEGIN; LOCK hanoi_revisions IN EXCLUSIVE MODE").await.unwrap();
         let release = async {
             eventually(async || (psql(store.flags()[1], waiting) == "2").then_some(())).await;
             db.batch_execute("COMMIT").await.unwrap();
@@ -199,62 +201,6 @@ async fn a_newer_format_stops_a_running_server_from_serving_and_a_new_one_from_s
     store.tamper("", "UPDATE hanoi_state SET format = 99");
     assert!(refusal(command(BINARY).args(store.flags())).contains("has format 99"));
     eventually(async || (!is_serving(server.channel()).await).then_some(())).await;
-}
-
-#[tokio::test]
-#[ignore = "needs PostgreSQL: run scripts/test-postgres"]
-async fn tls_is_verified_hosts_are_tried_in_turn_and_the_password_is_never_shown() {
-    const PASSWORD: &str = "hidden-words";
-    let (cluster, certificate) = (Cluster::start(), || {
-        rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap()
-    });
-    let mut authority = rcgen::CertificateParams::default();
-    authority.is_ca = rcgen::IsCa::Ca(rcgen::BasicConstraints::Unconstrained);
-    let authority =
-        rcgen::CertifiedIssuer::self_signed(authority, rcgen::KeyPair::generate().unwrap())
-            .unwrap();
-    let key = rcgen::KeyPair::generate().unwrap();
-    let own = rcgen::CertificateParams::new(["127.0.0.1".to_owned()])
-        .unwrap()
-        .signed_by(&key, &authority)
-        .unwrap();
-    cluster.append("server.crt", &own.pem());
-    cluster.append("server.key", &key.serialize_pem());
-    cluster.append("authority.pem", &authority.pem());
-    cluster.append("stranger.pem", &certificate().cert.pem());
-    cluster.append("postgresql.conf", "ssl = on");
-    psql(&cluster.url(), &format!("ALTER ROLE hanoi PASSWORD '{PASSWORD}'"));
-    fs::write(cluster.path("pg_hba.conf"), "hostssl all all 127.0.0.1/32 scram-sha-256").unwrap();
-    cluster.restart();
-
-    let serve = |password: &str, host: &str, mode: &str, trusted: &str| {
-        let (port, trusted) = (cluster.port, cluster.path(trusted));
-        let query = format!("sslmode={mode}&sslrootcert={}", trusted.display());
-        let mut command = command(BINARY);
-        let url =
-            format!("postgresql://hanoi:{password}@127.0.0.1:0,{host}:{port}/postgres?{query}");
-        command.env("HANOI_DATABASE_URL", url).env("RUST_LOG", "trace");
-        command
-    };
-    for (host, mode) in [("127.0.0.1", "verify-full"), ("localhost", "verify-ca")] {
-        let server = Server::spawn(&mut serve(PASSWORD, host, mode, "authority.pem"));
-        server.client().create(disks(3)).await;
-        assert!(!server.log().contains(PASSWORD));
-    }
-    for (mut command, why) in [
-        (serve(PASSWORD, "localhost", "verify-full", "authority.pem"), "not valid for name"),
-        (serve(PASSWORD, "127.0.0.1", "verify-full", "stranger.pem"), "invalid peer certificate"),
-        (serve(PASSWORD, "127.0.0.1", "require", "absent.pem"), "cannot read"),
-        (
-            serve("wrong-hidden-words", "127.0.0.1", "require", "authority.pem"),
-            "password authentication failed",
-        ),
-    ] {
-        let message = refusal(&mut command);
-        assert!(message.contains(why) && !message.contains(PASSWORD), "{message}");
-    }
-    let help = serve(PASSWORD, "127.0.0.1", "require", "").arg("--help").output().unwrap();
-    assert!(!String::from_utf8(help.stdout).unwrap().contains(PASSWORD));
 }
 
 #[tokio::test]

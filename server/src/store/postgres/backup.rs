@@ -9,7 +9,7 @@ use tokio_postgres::binary_copy::BinaryCopyInWriter;
 use tokio_postgres::types::{ToSql, Type};
 use tokio_postgres::{IsolationLevel, Row, Transaction};
 
-use super::connect::Connector;
+use super::connect::{Connection, Connector};
 use super::error::DatabaseError;
 use super::rows::{self, blob, flag, number, text};
 use super::schema::{self, SERVER_LOCK};
@@ -23,11 +23,26 @@ use crate::store::sqlite::{BackupReader, BackupWriter};
 
 type Result<T> = std::result::Result<T, DatabaseError>;
 
+/// As `pg_dump` does. Row security then fails a statement, where it would otherwise hide rows from it.
+const WHOLE_TABLES: &str =
+    "SET row_security = off; SET statement_timeout = 0; SET lock_timeout = 0;
+                            SET idle_in_transaction_session_timeout = 0";
+
 /// Writes one consistent, synced copy of the database's sessions, and says how many it holds.
 ///
 /// Servers may be using the database. A file at `target` is replaced only once the copy is whole.
 pub fn backup_database(url: &DatabaseUrl, target: &Path) -> Result<u64> {
-    Connector::new(url)?.blocking(|runtime, client| {
+    // A database that is full, or on standby, can still be read.
+    let read_only = |error| match error {
+        DatabaseError::Unreachable(_) => back_up(&url.with_read_only_hosts(), target),
+        other => Err(other),
+    };
+    back_up(url, target).or_else(read_only)
+}
+
+fn back_up(url: &DatabaseUrl, target: &Path) -> Result<u64> {
+    Connector::new(url)?.blocking(|runtime, Connection { client, .. }| {
+        runtime.block_on(client.batch_execute(WHOLE_TABLES))?;
         let snapshot = client
             .build_transaction()
             .isolation_level(IsolationLevel::RepeatableRead)
@@ -83,8 +98,9 @@ async fn each_row(
 ///
 /// It refuses a database that holds sessions, or that a server is using. It is one transaction.
 pub fn restore_database(url: &DatabaseUrl, source: &Path) -> Result<u64> {
-    Connector::new(url)?.blocking(|runtime, client| {
-        let file = BackupReader::open(source)?;
+    Connector::new(url)?.blocking(|runtime, connection| {
+        let (file, client) = (BackupReader::open(source)?, &mut connection.client);
+        runtime.block_on(client.batch_execute(WHOLE_TABLES))?;
         runtime.block_on(schema::migrate(client))?;
         let transaction = runtime.block_on(client.transaction())?;
         runtime.block_on(claim(&transaction))?;
@@ -106,7 +122,12 @@ pub fn restore_database(url: &DatabaseUrl, source: &Path) -> Result<u64> {
                      ANALYZE hanoi_sessions, hanoi_revisions, hanoi_receipts";
         runtime.block_on(transaction.batch_execute(count))?;
         runtime.block_on(transaction.commit())?;
-        Ok(file.sessions)
+        match connection.has_skipped_the_standby() {
+            true => Err(DatabaseError::Failed(
+                "the sessions were restored, but the wait for the standby was cancelled".into(),
+            )),
+            false => Ok(file.sessions),
+        }
     })
 }
 

@@ -60,9 +60,10 @@ impl From<tokio_postgres::Error> for Error {
         let Some(state) = error.code() else { return Self::DatabaseUnavailable };
         match state.code().get(..2) {
             _ if *state == SqlState::DISK_FULL => Self::StorageFull,
+            _ if *state == SqlState::LOCK_NOT_AVAILABLE => Self::DatabaseUnavailable,
             // The classes of a lost connection, a primary that has become a standby, a rollback,
-            // a lack of resources, a lock's timeout, and a shutdown.
-            Some("08" | "25" | "40" | "53" | "55" | "57") => Self::DatabaseUnavailable,
+            // a lack of resources, and a shutdown.
+            Some("08" | "25" | "40" | "53" | "57") => Self::DatabaseUnavailable,
             _ => Self::StorageFailed(describe(&error)),
         }
     }

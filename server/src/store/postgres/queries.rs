@@ -10,19 +10,12 @@ use crate::model::{Request, Revision, Scope, SessionId};
 use crate::store::batcher::Answers;
 use crate::store::columns::{self, Columns, name_text};
 use crate::store::interface::{
-    IDLE_BATCH, Idle, LogKey, READ_MOVES, READ_REVISIONS, Receipt, SEARCHED_REVISIONS, State,
-    StoredSession,
+    IDLE_BATCH, Idle, Latest, LogKey, READ_MOVES, READ_REVISIONS, Receipt, SEARCHED_REVISIONS,
+    State,
 };
 
 /// A session to load, and what the server has of it.
 pub type Load = (SessionId, Option<(LogKey, State)>);
-
-pub enum Latest {
-    /// The server has it already.
-    Same,
-    Other(Box<StoredSession>),
-    Gone,
-}
 
 pub async fn load(pool: &Pool, loads: &[Load]) -> Answers<Latest> {
     let known = |value: fn(&State) -> u64| {
@@ -123,7 +116,7 @@ pub async fn receipt(pool: &Pool, request: &Request) -> Result<Option<Receipt>, 
                RETURNING fingerprint, session, revision, refused, hanoi_commit_synced()";
     let target = number(request.target.map_or(0, |id| id.0));
     let found = pool
-        .query(sql, &[blob(&*request.id), blob(name_text(request.by.as_ref())), target])
+        .write(sql, &[blob(&*request.id), blob(name_text(request.by.as_ref())), target])
         .await?;
     Ok(found.first().map(columns::receipt).transpose()?)
 }
@@ -141,4 +134,23 @@ pub async fn idle(pool: &Pool, ttl: Duration) -> Result<Idle, Error> {
         sessions: sessions.collect::<Result<_, Error>>()?,
         has_more: found.len() == IDLE_BATCH,
     })
+}
+
+/// Has every server announce its changes to this session from now on, unless its row is locked.
+/// Says whether that is so, or there is no such session.
+pub async fn mark_watched(pool: &Pool, id: SessionId) -> Result<bool, Error> {
+    let sql = "
+        WITH marked AS (
+            UPDATE hanoi_sessions SET was_watched = true WHERE key = (
+                SELECT key FROM hanoi_sessions WHERE id = $1 AND NOT was_watched FOR NO KEY UPDATE SKIP LOCKED)
+            RETURNING hanoi_commit_unsynced())
+        SELECT FROM hanoi_sessions WHERE id = $1 AND NOT was_watched AND NOT EXISTS (SELECT FROM marked)";
+    Ok(pool.query(sql, &[number(id.0)]).await?.is_empty())
+}
+
+pub async fn keep_logs(pool: &Pool, keys: &[LogKey], time: Duration) -> Result<(), Error> {
+    let sql = "UPDATE hanoi_sessions SET kept_until = hanoi_now() + $2 WHERE key = ANY (ARRAY(
+                   SELECT key FROM hanoi_sessions WHERE ended <> 0 AND key = ANY ($1) FOR UPDATE SKIP LOCKED))
+               RETURNING hanoi_commit_unsynced()";
+    pool.query(sql, &[numbers(keys, |key| *key), number(time.as_millis())]).await.map(drop)
 }

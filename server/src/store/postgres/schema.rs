@@ -1,5 +1,6 @@
 //! Making the tables, and bringing them up to this release's format.
 
+use tokio_postgres::error::SqlState;
 use tokio_postgres::{Client, GenericClient};
 
 use super::error::DatabaseError;
@@ -10,6 +11,7 @@ const MIGRATIONS: &[&str] = &[
     concat!(include_str!("migrations/1.sql"), include_str!("migrations/1_batches.sql")),
     concat!(include_str!("migrations/2.sql"), include_str!("migrations/2_batches.sql")),
 ];
+const RETRIES_AFTER_DEADLOCK: u32 = 5;
 /// The key of an advisory lock that each server shares, and that a restore needs for itself.
 pub const SERVER_LOCK: &str = "'hanoi_state'::regclass::oid::bigint";
 
@@ -33,21 +35,27 @@ pub fn known_format(found: u64) -> Result<usize, DatabaseError> {
 
 /// Servers that start at once take turns. One that freezes in its turn is cut off.
 pub async fn migrate(client: &mut Client) -> Result<(), DatabaseError> {
-    if format(client).await? == MIGRATIONS.len() {
-        return Ok(());
-    }
-    let transaction = client.transaction().await?;
-    transaction
-        .batch_execute(
-            "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-             SET LOCAL idle_in_transaction_session_timeout = '10s';
-             SELECT pg_advisory_xact_lock(hashtextextended('hanoi migration', 0))",
-        )
-        .await?;
-    for (reached, migration) in (1..).zip(MIGRATIONS).skip(format(&transaction).await?) {
+    // The statements of an older server lock the tables in several orders, and may deadlock with this.
+    let mut retries = 0..RETRIES_AFTER_DEADLOCK;
+    while format(client).await? < MIGRATIONS.len() {
+        let transaction = client.transaction().await?;
         transaction
-            .batch_execute(&format!("{migration}; UPDATE hanoi_state SET format = {reached}"))
+            .batch_execute(
+                "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+                 SET LOCAL idle_in_transaction_session_timeout = '10s';
+                 SELECT pg_advisory_xact_lock(hashtextextended('hanoi migration', 0))",
+            )
             .await?;
+        // The format is set once, at the end: before format 2, a publication forbids that update.
+        let missing = MIGRATIONS[format(&transaction).await?..].concat();
+        let sql = format!("{missing}; UPDATE hanoi_state SET format = {}", MIGRATIONS.len());
+        match transaction.batch_execute(&sql).await {
+            Ok(()) => return Ok(transaction.commit().await?),
+            Err(error)
+                if error.code() == Some(&SqlState::T_R_DEADLOCK_DETECTED)
+                    && retries.next().is_some() => {}
+            Err(error) => return Err(error.into()),
+        }
     }
-    Ok(transaction.commit().await?)
+    Ok(())
 }

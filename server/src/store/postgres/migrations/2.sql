@@ -17,3 +17,11 @@ ALTER TABLE hanoi_revisions
     ADD best_moves     bigint NOT NULL DEFAULT 0,
     ADD best_millis    bigint NOT NULL DEFAULT 0,
     ADD best_revision  bigint NOT NULL DEFAULT 0;
+
+-- Under a publication, a table with no key cannot be updated unless it has this.
+ALTER TABLE hanoi_state REPLICA IDENTITY FULL;
+
+-- A wait for the standby that is cancelled ends in a warning, so the server must be sent those.
+CREATE OR REPLACE FUNCTION hanoi_commit_synced() RETURNS text LANGUAGE sql
+AS $$ SELECT set_config('client_min_messages', 'warning', true)
+          || set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true) $$;
