@@ -33,6 +33,10 @@ pub enum Error {
     StaleRevision { expected: u64, actual: u64 },
     #[error("the session is at revision {actual}, and has not reached {asked}")]
     FutureRevision { asked: u64, actual: u64 },
+    #[error(
+        "the database has gone back in time, and has lost writes to this session that you may have seen; open it again"
+    )]
+    HistoryLost,
     #[error("{}", undo_message(*asked, *standing))]
     NothingToUndo { asked: u64, standing: u64 },
     #[error("the puzzle is already solved, so there is no next move")]
@@ -43,7 +47,9 @@ pub enum Error {
     NotOwner(&'static str),
     #[error("only an admin may {0}")]
     NotAdmin(&'static str),
-    #[error("the server's tokens file has no name \"{0}\"")]
+    #[error(
+        "the server's tokens file has no name \"{0}\"; if it was added just now, restart the server or send it SIGHUP"
+    )]
     UnknownName(String),
     #[error("no work is set under the label \"{0}\"")]
     AssignmentNotFound(String),
@@ -134,7 +140,7 @@ impl From<Error> for Status {
             E::MessageTooLarge => (C::InvalidArgument, R::MessageTooLarge),
             E::SessionNotFound(_) => (C::NotFound, R::SessionNotFound),
             E::StaleRevision { .. } => (C::Aborted, R::StaleRevision),
-            E::FutureRevision { .. } => (C::OutOfRange, R::FutureRevision),
+            E::FutureRevision { .. } | E::HistoryLost => (C::OutOfRange, R::FutureRevision),
             E::NothingToUndo { .. } => (C::FailedPrecondition, R::NothingToUndo),
             E::AlreadySolved => (C::FailedPrecondition, R::AlreadySolved),
             E::BadToken | E::TokenWithdrawn => (C::Unauthenticated, R::BadToken),

@@ -27,6 +27,7 @@ use crate::methods::MESSAGE_BYTES;
 use crate::service::{Handlers, Streams};
 use crate::sessions::{Registry, Sessions};
 use crate::sharing::Pools;
+use crate::store::Store;
 use crate::store::postgres::{DatabaseError, Postgres};
 use crate::store::sqlite::{OpenError, Sqlite};
 use crate::tokens::Tokens;
@@ -36,6 +37,9 @@ use crate::web::{Browsers, Front};
 const DRAIN: Duration = Duration::from_secs(2);
 /// Calls on one connection beyond the stream limit, so that a full server can still say so.
 const CALLS_BESIDE_STREAMS: u32 = 1024;
+
+/// How many sessions a server on PostgreSQL keeps at hand.
+const CACHED_SESSIONS: usize = 65_536;
 
 type Builder = tonic::transport::Server;
 type BoxError = Box<dyn Error + Send + Sync>;
@@ -59,7 +63,7 @@ pub enum StartError {
 pub struct Server {
     reloader: Reloader,
     sessions: Arc<Sessions>,
-    session_ttl: Option<Duration>,
+
     guards: Arc<Guards>,
     web: bool,
     limits: Limits,
@@ -100,21 +104,21 @@ impl Server {
             Reloader { access: Arc::clone(&access), builder: watch::Sender::new(builder) };
         tls.map(|identity| reloader.set_certificate(identity)).transpose()?;
 
-        let sessions = match &database_url {
+        let (registry, store): (_, Arc<dyn Store>) = match &database_url {
             Some(url) => {
-                let database = Arc::new(Postgres::open(url, limits.sessions)?);
-                Sessions::in_database(database, pools.own_share(), limits.sessions)
+                (Registry::cache(CACHED_SESSIONS), Arc::new(Postgres::open(url, limits.sessions)?))
             }
             None => {
                 let registry = Registry::default();
-                let store = Sqlite::open(data_dir.as_deref(), limits.sessions, |stored| {
-                    drop(registry.add(stored))
-                })?;
-                Sessions::new(registry, Arc::new(store), pools.own_share(), limits.sessions)
+                let add = |stored| drop(registry.add(stored));
+                let store = Sqlite::open(data_dir.as_deref(), limits.sessions, add)?;
+                (registry, Arc::new(store))
             }
         };
+        let sessions =
+            Sessions::new(registry, store, pools.own_share(), limits.sessions, session_ttl);
         let guards = Arc::new(Guards { access, pools, measure_calls });
-        Ok(Self { reloader, sessions: Arc::new(sessions), session_ttl, guards, web, limits })
+        Ok(Self { reloader, sessions: Arc::new(sessions), guards, web, limits })
     }
 
     /// A handle that goes on working once the server runs.
@@ -134,8 +138,8 @@ impl Server {
         let deadline = async {
             tokio::select! {
                 () = shutdown => tracing::info!("stopping"),
-                () = self.sessions.keep_cleaning_up(self.session_ttl) => {}
-                () = self.sessions.follow_database(|is_there| set_health(&health, is_there)) => {}
+                () = self.sessions.keep_cleaning_up() => {}
+                () = self.sessions.follow_store(|is_there| set_health(&health, is_there)) => {}
             }
             set_health(&health, false).await;
             stopping.cancel();

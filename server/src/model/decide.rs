@@ -1,5 +1,7 @@
 //! What a write does to a session. Whatever this needs from the log or the clock is handed to it.
 
+use std::sync::Arc;
+
 use hanoi_proto::limits::MOVES_PER_SESSION;
 use hanoi_puzzle::{Attempt, Puzzle, Refusal, State};
 
@@ -19,7 +21,7 @@ pub struct Facts {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Decision {
     /// An undo, or the moves up to a refusal or to the end.
-    Append(Revision, Option<Refusal>),
+    Append(Arc<Revision>, Option<Refusal>),
     /// The first move is refused, so nothing changes.
     Refuse(Refusal),
     Delete,
@@ -49,7 +51,7 @@ pub fn decide(setup: &Setup, head: &Head, write: &Write, facts: &Facts) -> Resul
                 standing.checked_sub(asked).ok_or(Error::NothingToUndo { asked, standing })?;
             (next.head.state, next.head.standing) = go_back(&setup.puzzle, kept, facts)?;
             next.undone = asked;
-            Ok(Decision::Append(next, None))
+            Ok(Decision::Append(Arc::new(next), None))
         }
         Action::Delete => Ok(Decision::Delete),
     }
@@ -95,7 +97,7 @@ fn play(puzzle: &Puzzle, mut next: Revision, attempts: &[Attempt]) -> Result<Dec
     }
     head.logged += count;
     match head.logged <= MOVES_PER_SESSION {
-        true => Ok(Decision::Append(Revision { played, ..next }, refusal)),
+        true => Ok(Decision::Append(Arc::new(Revision { played, ..next }), refusal)),
         false => Err(Error::SessionLogFull),
     }
 }

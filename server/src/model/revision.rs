@@ -36,6 +36,12 @@ impl Head {
         Self { revision: 0, state, standing, logged: 0, written_at: created_at, tries }
     }
 
+    /// A database that has gone back in time may give a revision's number to another write.
+    pub fn is_same_write(&self, other: &Self) -> bool {
+        (self.revision, self.written_at, self.state)
+            == (other.revision, other.written_at, other.state)
+    }
+
     /// Moves ever taken back.
     pub fn undone(&self) -> u64 {
         self.logged.saturating_sub(self.standing.moves)

@@ -44,6 +44,10 @@ impl Handlers {
             for mark in marks.into_iter().rev() {
                 let _kept = call.share.keep(BYTES_PER_MOVE * mark.moves.min(MOST_READ_MOVES) as usize).await?;
                 let (moves, below) = sessions.last_moves(&session, mark, &call.share).await?;
+                if mark == head.standing {
+                    // No client may get the last move of a history that is a mix of two.
+                    sessions.confirm(&session, &head, &call.share).await?;
+                }
                 let wanted = moves.get(skipped.saturating_sub(below.moves) as usize..);
                 for batch in wanted.unwrap_or_default().chunks(BATCH) {
                     let moves = batch.iter().map(|played| (*played).into()).collect();

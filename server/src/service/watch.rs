@@ -36,6 +36,15 @@ impl Handlers {
         if seen > state.head.revision {
             return Err(Error::FutureRevision { asked: seen, actual: state.head.revision });
         }
+        if let Some(seen_at) = request.after_revision.and(request.after_updated_at) {
+            let head = match seen == state.head.revision {
+                true => state.head,
+                false => sessions.head_at(&view.session, seen, &call.share).await?,
+            };
+            if view.at(&head, state.counts).updated_at != Some(seen_at) {
+                return Err(Error::HistoryLost);
+            }
+        }
         if request.after_revision.is_none() {
             let session = Some(view.at(&state.head, state.counts));
             first.events.push(v1::SessionEvent { session, ..Default::default() });
@@ -56,7 +65,7 @@ impl Handlers {
                         let stored = sessions.revisions(&view.session, seen + 1, latest.revision, &call.share).await?;
                         (stored.into_iter().map(Arc::new).collect(), kept)
                     }
-                    Update::Abandoned => Err(Error::DatabaseUnavailable)?,
+                    Update::Abandoned(why) => Err(why)?,
                     Update::Ended(End::Deleted) => break v1::WatchEnd::Deleted,
                     Update::Ended(End::Expired) => break v1::WatchEnd::Expired,
                 };

@@ -11,23 +11,23 @@ use crate::error::Error;
 use crate::model::{Action, Caller, End, Write};
 
 const CLEAN_UP_EVERY: Duration = Duration::from_millis(250);
-/// Between two rounds of a backlog, so that writes get their turn.
+/// Between two rounds of a backlog, so that writes are not held up.
 const PAUSE_IN_BACKLOG: Duration = Duration::from_millis(2);
 const LAST_WRITES: Duration = Duration::from_secs(5);
 
 impl Sessions {
     /// Never ends. What fails has been logged, and is tried again.
-    pub async fn keep_cleaning_up(self: &Arc<Self>, ttl: Option<Duration>) {
+    pub async fn keep_cleaning_up(self: &Arc<Self>) {
         loop {
             let is_behind = self.store.clean_up().await.unwrap_or(false)
-                | self.expire_some(ttl).await.unwrap_or(false);
+                | self.expire_some().await.unwrap_or(false);
             sleep(if is_behind { PAUSE_IN_BACKLOG } else { CLEAN_UP_EVERY }).await;
         }
     }
 
     /// Says whether there may be more.
-    async fn expire_some(self: &Arc<Self>, ttl: Option<Duration>) -> Result<bool, Error> {
-        let Some(ttl) = ttl else { return Ok(false) };
+    async fn expire_some(self: &Arc<Self>) -> Result<bool, Error> {
+        let Some(ttl) = self.ttl else { return Ok(false) };
         let idle = self.store.idle(ttl).await?;
         // A session that has been written to since is at another revision, and stays.
         let expire = |&(id, revision)| {

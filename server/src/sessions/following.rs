@@ -1,62 +1,44 @@
 //! Keeping watchers up to date with what other servers write.
 
 use std::collections::HashSet;
-use std::time::Duration;
 
 use futures_util::future::join_all;
-use tokio::time::sleep;
+use tokio::sync::mpsc;
 
 use super::reads::Sessions;
+use crate::error::Error;
 use crate::model::SessionId;
-use crate::store::postgres::Postgres;
-
-/// The longest that a watcher waits when a notification is lost.
-const POLL_EVERY: Duration = Duration::from_secs(1);
+use crate::store::News;
 
 impl Sessions {
-    /// Never ends. It tells `report` whenever the database goes away or comes back.
-    pub async fn follow_database<F: Future<Output = ()>>(&self, report: impl Fn(bool) -> F) {
-        let Some(database) = &self.database else { return std::future::pending().await };
-        let poll = async {
-            loop {
-                sleep(POLL_EVERY).await;
-                let ids = self.registry.in_use().iter().map(|session| session.setup.id).collect();
-                self.refresh_watched(ids).await;
-            }
-        };
-        let keep_logs = async {
-            loop {
-                sleep(Postgres::KEEP_LOGS_EVERY).await;
-                let keys = self.registry.in_use().iter().map(|session| session.key).collect();
-                // There is time for several more tries.
-                let _ = database.keep_logs(keys).await;
-            }
-        };
-        let follow_availability = async {
-            let mut availability = database.availability();
-            while availability.changed().await.is_ok() {
-                let is_available = *availability.borrow();
-                if !is_available {
-                    // This ends the watches, whose clients may find a server that is better off.
-                    self.registry.abandon_all();
+    /// Never ends. It tells `report` whenever the store goes away or comes back.
+    pub async fn follow_store<F: Future<Output = ()>>(&self, report: impl Fn(bool) -> F) {
+        let (sender, mut news) = mpsc::channel(1);
+        let in_use = || self.registry.in_use().into_iter();
+        let listen = async {
+            while let Some(news) = news.recv().await {
+                match news {
+                    News::Changed(ids) => self.refresh_watched(ids).await,
+                    News::TimeToPoll => {
+                        self.refresh_watched(in_use().map(|it| it.setup.id).collect()).await
+                    }
+                    News::TimeToKeepLogs => {
+                        self.store.keep_logs(in_use().map(|it| it.key).collect()).await
+                    }
+                    News::Available(true) => report(true).await,
+                    News::Available(false) => {
+                        // This ends the watches, whose clients may find a server that is better off.
+                        self.registry.abandon_all(&Error::DatabaseUnavailable);
+                        report(false).await;
+                    }
                 }
-                report(is_available).await;
             }
         };
-        tokio::join!(
-            database.monitor(|ids| self.refresh_watched(ids)),
-            poll,
-            keep_logs,
-            follow_availability
-        );
+        tokio::join!(self.store.follow(sender), listen, std::future::pending::<()>());
     }
 
-    /// Comes before a watcher's first read, so that each later change is announced.
     pub async fn expect_watcher(&self, id: SessionId) {
-        if let Some(database) = &self.database {
-            // Polling finds what is not announced.
-            let _ = database.mark_watched(id).await;
-        }
+        self.store.expect_watcher(id).await;
     }
 
     /// What fails is tried again at the next poll.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
+use crate::error::Error;
 use crate::model::{Counts, End, Head, Revision, Setup};
 use crate::store::{LogKey, State, StoredSession};
 
@@ -27,8 +28,8 @@ pub struct Session {
 #[derive(Debug)]
 struct Live {
     state: State,
-    /// It has left the registry without ending, so nothing will tell it of changes.
-    is_abandoned: bool,
+    /// Why it has left the registry without ending, after which nothing will tell it of changes.
+    abandoned: Option<Box<Error>>,
     /// There only while someone watches.
     feed: Option<Box<Feed>>,
 }
@@ -56,7 +57,7 @@ struct Feed {
 
 impl Session {
     pub fn new(StoredSession { key, setup, state }: StoredSession) -> Arc<Self> {
-        let live = Mutex::new(Live { state, is_abandoned: false, feed: None });
+        let live = Mutex::new(Live { state, abandoned: None, feed: None });
         Arc::new(Self { key, setup, write_lock: Default::default(), live })
     }
 
@@ -94,8 +95,8 @@ impl Session {
         }
     }
 
-    pub(super) fn abandon(&self) {
-        self.change(|live| live.is_abandoned = true);
+    pub(super) fn abandon(&self, why: Error) {
+        self.change(|live| live.abandoned = Some(Box::new(why)));
     }
 
     pub(super) fn end(&self, end: End) {
@@ -124,8 +125,8 @@ pub enum Update {
     /// The revisions up to this head, of which the first is no longer at hand.
     InStore(Head),
     Ended(End),
-    /// The watcher must start again.
-    Abandoned,
+    /// The watch cannot go on, for this reason.
+    Abandoned(Error),
 }
 
 /// One watcher's hold on a session.
@@ -155,8 +156,8 @@ impl Subscription {
 
     fn look(&self, seen: u64) -> Option<Update> {
         let live = self.session.live.lock();
-        if live.is_abandoned {
-            return Some(Update::Abandoned);
+        if let Some(why) = &live.abandoned {
+            return Some(Update::Abandoned(Error::clone(why)));
         }
         let latest = live.state.head.revision;
         let unseen = latest.saturating_sub(seen) as usize;

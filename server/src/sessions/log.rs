@@ -51,6 +51,24 @@ impl Sessions {
         }
     }
 
+    /// Fails if the log no longer has `head`, because the database has gone back in time.
+    pub async fn confirm(
+        &self,
+        session: &Session,
+        head: &Head,
+        share: &Share,
+    ) -> Result<(), Error> {
+        let (key, number) = (session.key, head.revision);
+        let found = self
+            .read(share, |store| async move { store.read_log(key, number, number).await })
+            .await?;
+        found
+            .first()
+            .filter(|entry| entry.head.is_same_write(head))
+            .map(drop)
+            .ok_or(Error::HistoryLost)
+    }
+
     /// The revision that played standing move number `wanted`. The search is a loop of bounded reads,
     /// so it takes turns with others, and stops once it is dropped.
     pub async fn player_of(

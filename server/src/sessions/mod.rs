@@ -2,11 +2,15 @@
 
 mod assignments;
 mod cleanup;
+#[cfg(test)]
+mod fake_store;
 mod following;
 mod live;
 mod log;
 mod reads;
 mod registry;
+#[cfg(test)]
+mod tests;
 mod uncancellable;
 mod writes;
 

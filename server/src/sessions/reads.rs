@@ -1,6 +1,7 @@
 //! Finding sessions.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures_util::future::try_join_all;
 use tokio::sync::RwLock;
@@ -11,19 +12,16 @@ use super::registry::Registry;
 use crate::error::Error;
 use crate::model::{Counts, Scope, SessionId};
 use crate::sharing::Share;
-use crate::store::postgres::{Latest, Postgres};
-use crate::store::{LogKey, State, Store};
-
-const CACHED_SESSIONS: usize = 65_536;
+use crate::store::{Latest, LogKey, State, Store, StoredSession};
 
 pub struct Sessions {
     pub(super) registry: Registry,
     pub(super) store: Arc<dyn Store>,
-    /// The same store, if other servers write to it too. The registry is then only a cache.
-    pub(super) database: Option<Arc<Postgres>>,
     /// For the writes that the server makes by itself.
     pub(super) own_share: Share,
     pub(super) max_sessions: u32,
+    /// A session that is not written to for this long has expired.
+    pub(super) ttl: Option<Duration>,
     /// The writes under way.
     pub(super) writes: TaskTracker,
     /// Each creation holds this for reading, from before its commit until it is in the registry.
@@ -37,21 +35,16 @@ pub struct Loaded {
 }
 
 impl Sessions {
-    /// `registry` holds every session of `store`, to which no other server writes.
+    /// `registry` holds every session of `store`, or else is a cache of what `store` can load.
     pub fn new(
         registry: Registry,
         store: Arc<dyn Store>,
         own_share: Share,
         max_sessions: u32,
+        ttl: Option<Duration>,
     ) -> Self {
         let (writes, creating) = Default::default();
-        Self { registry, store, database: None, own_share, max_sessions, writes, creating }
-    }
-
-    pub fn in_database(database: Arc<Postgres>, own_share: Share, max_sessions: u32) -> Self {
-        let alone =
-            Self::new(Registry::cache(CACHED_SESSIONS), database.clone(), own_share, max_sessions);
-        Self { database: Some(database), ..alone }
+        Self { registry, store, own_share, max_sessions, ttl, writes, creating }
     }
 
     pub async fn get(&self, id: SessionId) -> Result<Loaded, Error> {
@@ -63,39 +56,56 @@ impl Sessions {
     pub async fn find(&self, id: SessionId) -> Result<Option<Loaded>, Error> {
         let cached =
             self.registry.get(id).map(|session| Loaded { state: session.state(), session });
-        let Some(database) = &self.database else { return Ok(cached) };
         let known = cached.as_ref().map(|cached| (cached.session.key, cached.state));
-        let stored = match database.load(id, known).await? {
+        let stored = match self.store.load(id, known).await? {
             Latest::Same => return Ok(cached),
             Latest::Other(stored) => Some(stored),
             Latest::Gone => None,
         };
-        // What was cached had been committed before this read began, so only a database that has
-        // gone back, or has purged the session, can lack it.
-        if let Some(Loaded { session, state }) = cached
-            && !stored
-                .as_ref()
-                .is_some_and(|stored| stored.key == session.key && stored.state.follows(&state))
+        if let Some(cached) = cached
+            && !Box::pin(self.leads_to(&cached, stored.as_deref())).await?
         {
-            self.registry.remove(&session);
-            session.abandon();
+            self.registry.remove(&cached.session);
+            // A session that had ended has merely been purged.
+            let has_ended = stored.is_none() && cached.state.end.is_some();
+            cached.session.abandon(if has_ended { id.not_found() } else { Error::HistoryLost });
         }
         let Some(stored) = stored else { return Ok(None) };
         let (state, session) = (stored.state, self.registry.add(*stored));
-        self.fetch_for_watchers(&session, state.head.revision).await?;
         session.catch_up(state);
         Ok(Some(Loaded { session, state }))
     }
 
-    /// Reads once what each watcher would otherwise read for itself.
-    async fn fetch_for_watchers(&self, session: &Session, latest: u64) -> Result<(), Error> {
-        let next = session.state().head.revision + 1;
-        if (next..next + RECENT_REVISIONS as u64).contains(&latest) && session.is_watched() {
-            for revision in self.store.read_log(session.key, next, latest).await? {
-                session.advance(Arc::new(revision));
-            }
+    /// Whether what is stored has come from what was cached. That had been committed before the
+    /// store was read, so otherwise the database has gone back in time.
+    ///
+    /// For a watched session, this also reads once what each watcher would otherwise read for itself.
+    async fn leads_to(
+        &self,
+        cached: &Loaded,
+        stored: Option<&StoredSession>,
+    ) -> Result<bool, Error> {
+        let (session, known) = (&cached.session, cached.state.head);
+        let follows = |stored: &&StoredSession| {
+            stored.key == session.key && stored.state.follows(&cached.state)
+        };
+        let Some(latest) = stored.filter(follows).map(|stored| stored.state.head.revision) else {
+            return Ok(false);
+        };
+        if latest == known.revision || !session.is_watched() {
+            return Ok(true);
         }
-        Ok(())
+        // A database that has gone back may have passed the known revision again, with other moves.
+        let first = known.revision.max(1);
+        let last = if latest - known.revision < RECENT_REVISIONS as u64 { latest } else { first };
+        let revisions = self.store.read_log(session.key, first, last).await?;
+        let first_head = revisions.first().map(|revision| revision.head);
+        let is_same_log =
+            known.revision == 0 || first_head.is_some_and(|head| head.is_same_write(&known));
+        if is_same_log {
+            revisions.into_iter().for_each(|revision| session.advance(Arc::new(revision)));
+        }
+        Ok(is_same_log)
     }
 
     /// A write checks its session's state when it commits, so it may start from an old one.
@@ -112,7 +122,7 @@ impl Sessions {
     /// For an id that came from the store, whose creation may still be on its way to the registry.
     pub(super) async fn find_stored(&self, id: SessionId) -> Result<Option<Loaded>, Error> {
         let mut found = self.find(id).await?;
-        if found.is_none() && self.database.is_none() {
+        if found.is_none() {
             drop(self.creating.write().await);
             found = self.find(id).await?;
         }

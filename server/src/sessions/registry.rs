@@ -5,6 +5,7 @@ use std::sync::Arc;
 use dashmap::DashMap;
 
 use super::live::Session;
+use crate::error::Error;
 use crate::model::SessionId;
 use crate::store::StoredSession;
 
@@ -43,6 +44,13 @@ impl Registry {
         self.sessions.remove_if(&session.setup.id, |_, held| Arc::ptr_eq(held, session));
     }
 
+    /// A cache keeps a session that has ended, so that its log is kept for the streams that hold it.
+    pub fn note_ended(&self, session: &Arc<Session>) {
+        if self.capacity.is_none() {
+            self.remove(session);
+        }
+    }
+
     /// The sessions that some call or stream holds.
     pub fn in_use(&self) -> Vec<Arc<Session>> {
         self.sessions
@@ -52,9 +60,9 @@ impl Registry {
             .collect()
     }
 
-    pub fn abandon_all(&self) {
+    pub fn abandon_all(&self, why: &Error) {
         self.sessions.retain(|_, session| {
-            session.abandon();
+            session.abandon(why.clone());
             false
         });
     }

@@ -125,7 +125,11 @@ impl Sessions {
             locked = session.write_lock.lock() => locked,
             () = caller_left.cancelled() => return Err(Error::DeadlineExceeded),
         };
-        let mut loaded = Loaded { state: session.state(), session: Arc::clone(&session) };
+        // An undo reads the log below its head, which a database that has gone back may lack.
+        let fresh =
+            if matches!(write.action, Action::Undo(_)) { self.find(id).await? } else { None };
+        let mut loaded = fresh
+            .unwrap_or_else(|| Loaded { state: session.state(), session: Arc::clone(&session) });
         // Nobody waits for a cancelled write, so it may as well be absent.
         for _ in (0..TRIES).take_while(|_| !caller_left.is_cancelled()) {
             if loaded.state.end.is_some() {
@@ -145,9 +149,7 @@ impl Sessions {
         let end = *end;
         let facts = self.facts(session, state.head, job).await?;
         let (effect, judged) = match self.decide(session, state.head, job, facts).await? {
-            Ok(Decision::Append(revision, refusal)) => {
-                (Effect::Append(Arc::new(revision)), Ok(refusal))
-            }
+            Ok(Decision::Append(revision, refusal)) => (Effect::Append(revision), Ok(refusal)),
             Ok(Decision::Delete) => {
                 (Effect::Remove { end, readers: Arc::downgrade(session) as Weak<_> }, Ok(None))
             }
@@ -158,14 +160,19 @@ impl Sessions {
             Effect::Refuse if !write.is_retry => self.check_unchanged(&loaded, job).await?,
             _ => {
                 let (key, id, request) = (session.key, write.session, write.request.clone());
+                let can_expire =
+                    !session.setup.assigned && !matches!(effect, Effect::Remove { .. });
+                let (ttl, effect) = (self.ttl.filter(|_| can_expire), effect.clone());
                 self.store
-                    .change(Change { key, id, after: state.head, request, effect: effect.clone() })
+                    .change(Change { key, id, after: state.head, request, ttl, effect })
                     .await?
             }
         };
         let mut state = match changed {
             Changed::Done(counts) => State { counts: counts.unwrap_or(state.counts), ..*state },
             Changed::Conflict => return self.repeat(job).await,
+            // The search for idle sessions has yet to reach it, and will delete it.
+            Changed::Expired => return Err(write.session.not_found()),
         };
         let accepted = match effect {
             Effect::Append(revision) => {
@@ -175,10 +182,7 @@ impl Sessions {
             }
             Effect::Remove { .. } => {
                 session.end(end);
-                // In a cache it stays, so that its log is kept for the streams that hold it.
-                if self.database.is_none() {
-                    self.registry.remove(session);
-                }
+                self.registry.note_ended(session);
                 return Ok(Some(Answer::GONE));
             }
             Effect::Refuse => 0,

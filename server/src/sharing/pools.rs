@@ -21,6 +21,8 @@ const READS: usize = 4;
 /// A call that waits is told to retry once none of its user's other calls has moved on for this long.
 const PATIENCE: Duration = Duration::from_secs(10);
 
+type BuildLock = Arc<Mutex<()>>;
+
 pub struct Pools {
     pub(super) calls: Arc<FairSemaphore>,
     /// Requests, with all that is made of them before the reply.
@@ -38,7 +40,7 @@ pub struct Pools {
     pub(super) reads: Arc<FairSemaphore>,
     pub(super) tables: Tables,
     /// A lock for each number of pegs and of disks, so that a table is built once.
-    pub(super) builds: Mutex<HashMap<(u8, u8), Arc<Mutex<()>>>>,
+    pub(super) builds: Mutex<HashMap<(u8, u8), BuildLock>>,
 }
 
 /// Small weights have a semaphore of their own, so they pass even their own user's large ones.

@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use hanoi_proto::limits::MOVES_PER_MESSAGE;
+use tokio::sync::mpsc;
 
 use crate::error::Error;
 use crate::model::{
@@ -67,13 +68,35 @@ impl Receipt {
     }
 }
 
+/// What a store has of a session, against what the server has.
+pub enum Latest {
+    Same,
+    Other(Box<StoredSession>),
+    Gone,
+}
+
+/// What a store that other servers write to tells this one.
+pub enum News {
+    /// Another server has changed these sessions. This is only a hint, which may be lost.
+    Changed(Vec<SessionId>),
+    /// Any session may have changed with no hint.
+    TimeToPoll,
+    /// It is time to call [`Store::keep_logs`].
+    TimeToKeepLogs,
+    /// The store has gone away, or has come back.
+    Available(bool),
+}
+
 /// A decision about a session that exists.
+#[derive(Clone)]
 pub struct Change {
     pub key: LogKey,
     pub id: SessionId,
     /// The head that it was decided against.
     pub after: Head,
     pub request: Option<Request>,
+    /// If the session has not been written to for this long, the change is not made.
+    pub ttl: Option<Duration>,
     pub effect: Effect,
 }
 
@@ -124,6 +147,8 @@ pub enum Changed {
     /// Nothing was written: the request has a receipt already, or the head is no longer the one
     /// that was decided against.
     Conflict,
+    /// Nothing was written, because the session is past the `ttl` of the change.
+    Expired,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -151,7 +176,8 @@ pub struct Idle {
 
 /// A write returns once it is on disk, together with its receipt. One that fails is in doubt.
 ///
-/// Its caller makes one write at a time to each session.
+/// Its caller makes one write at a time to each session. The methods that have a default matter
+/// only where other servers write too.
 #[tonic::async_trait]
 pub trait Store: Send + Sync {
     async fn create(&self, setup: Setup, request: Option<Request>) -> Result<Created, Error>;
@@ -196,6 +222,20 @@ pub trait Store: Send + Sync {
 
     /// Does a little of the work that nobody waits for, and says whether more is waiting.
     async fn clean_up(&self) -> Result<bool, Error>;
+
+    /// The session as it is at some moment of this call. It may have ended a short while ago.
+    async fn load(&self, _id: SessionId, _known: Option<(LogKey, State)>) -> Result<Latest, Error> {
+        Ok(Latest::Same)
+    }
+
+    /// Comes before a watcher's first read, so that each later change is announced.
+    async fn expect_watcher(&self, _id: SessionId) {}
+
+    /// Keeps the logs of those of `keys` that have ended for a while longer.
+    async fn keep_logs(&self, _keys: Vec<LogKey>) {}
+
+    /// Sends news for as long as it runs.
+    async fn follow(&self, _news: mpsc::Sender<News>) {}
 
     /// Later calls fail.
     async fn close(&self);

@@ -1,6 +1,5 @@
 use hanoi_proto::limits::{MOVES_PER_MESSAGE, MOVES_PER_SESSION};
 use hanoi_proto::v1::{self, ErrorReason as R, WatchEnd};
-use tokio::io::AsyncReadExt;
 use tokio::net::TcpStream;
 use tokio::task::JoinSet;
 use tonic::Code;
@@ -93,16 +92,29 @@ async fn a_stream_gives_its_place_back_when_its_reader_leaves() {
 }
 
 #[tokio::test]
-async fn a_connection_that_never_speaks_loses_its_place() {
+async fn a_connection_past_the_limit_is_told_so_until_another_closes() {
     let server = Server::start(&["--max-connections", "1"]);
-    let mut silent = TcpStream::connect(&server.address).await.unwrap();
+    let silent = TcpStream::connect(&server.address).await.unwrap();
     assert_fails(
         server.client().list(Default::default()).await,
         Code::ResourceExhausted,
         R::TooManyConnections,
     );
-    tokio::time::timeout(HANG_LIMIT, silent.read_to_end(&mut Vec::new())).await.unwrap().unwrap();
+    drop(silent);
     eventually(async || server.client().list(Default::default()).await.ok()).await;
+}
+
+#[tokio::test]
+async fn a_session_past_its_time_to_live_takes_no_write_before_the_sweep_reaches_it() {
+    let store = Store::new();
+    let id = Server::on(&store, &[]).client().create(disks(2)).await;
+    // The sweep goes by `idle_since`, so it will never come.
+    store.tamper(
+        "UPDATE sessions SET created_at = created_at - 7200000, idle_since = 2 * idle_since",
+        "UPDATE hanoi_sessions SET touched_at = touched_at - 7200000, idle_since = 2 * idle_since",
+    );
+    let server = Server::on(&store, &["--session-ttl", "1h"]);
+    assert_fails(server.client().play(&id, "AB").await, Code::NotFound, R::SessionNotFound);
 }
 
 #[tokio::test]

@@ -30,7 +30,7 @@ fn playing(steps: &[(u32, u32)]) -> Action {
 
 fn appended(decision: Result<Decision, Error>) -> (Revision, Option<Refusal>) {
     match decision {
-        Ok(Decision::Append(revision, refusal)) => (revision, refusal),
+        Ok(Decision::Append(revision, refusal)) => (Arc::unwrap_or_clone(revision), refusal),
         other => panic!("{other:?}"),
     }
 }

@@ -30,8 +30,8 @@ pub enum Purpose {
 pub struct Reserve {
     dir: PathBuf,
     bytes: u64,
-    /// While the disk is full: when it was last found to be.
-    full_since: Option<Instant>,
+    /// While the disk is full: when to look for space again.
+    next_look: Option<Instant>,
     /// What `ulimit -f` allows.
     largest_file: u64,
     page_limit: u64,
@@ -41,7 +41,8 @@ pub struct Reserve {
 pub fn is_lack_of_space(error: &rusqlite::Error) -> bool {
     let lacks_space = |error: &ffi::Error| {
         error.code == ErrorCode::DiskFull
-            || [ffi::SQLITE_IOERR_WRITE, ffi::SQLITE_IOERR_SHMSIZE].contains(&error.extended_code.get())
+            || [ffi::SQLITE_IOERR_WRITE, ffi::SQLITE_IOERR_SHMSIZE]
+                .contains(&error.extended_code.get())
     };
     error.sqlite_error().is_some_and(lacks_space)
 }
@@ -53,7 +54,7 @@ impl Reserve {
         #[cfg(not(unix))]
         let largest_file = u64::MAX;
         let bytes = length(&dir.join(RESERVE_NAME));
-        Self { dir: dir.to_owned(), bytes, full_since: None, largest_file, page_limit: 0 }
+        Self { dir: dir.to_owned(), bytes, next_look: None, largest_file, page_limit: 0 }
     }
 
     /// Comes before each transaction. It sizes the reserve, and sets how far the data may grow.
@@ -62,17 +63,17 @@ impl Reserve {
         let (pages, page_bytes) = (number("PRAGMA page_count")?, number("PRAGMA page_size")?);
         let only_in_log = (pages * page_bytes).saturating_sub(length(&self.dir.join(FILE_NAME)));
         let needed = (only_in_log + MARGIN_BYTES).next_multiple_of(STEP_BYTES);
-        match self.full_since {
+        match self.next_look {
             None if (needed..=needed + STEP_BYTES).contains(&self.bytes) => {}
             None => self.resize(needed),
-            Some(since) if since.elapsed() < LOOK_FOR_SPACE_EVERY => {}
+            Some(time) if Instant::now() < time => {}
             // The reserve's own space coming back is no sign that the disk has any to spare.
             Some(_) => {
-                self.full_since = None;
+                self.next_look = None;
                 self.resize(needed + 2 * STEP_BYTES);
             }
         }
-        let page_limit = match (purpose, self.full_since) {
+        let page_limit = match (purpose, self.next_look) {
             (Purpose::Removing, _) => u32::MAX.into(),
             (Purpose::Adding, None) => (self.largest_file / page_bytes).saturating_sub(SPARE_PAGES),
             (Purpose::Adding, Some(_)) => pages,
@@ -87,7 +88,12 @@ impl Reserve {
     /// The disk is full, so the reserve's space is needed now.
     pub fn release(&mut self) {
         let _ = fs::remove_file(self.dir.join(RESERVE_NAME));
-        (self.bytes, self.full_since) = (0, Some(Instant::now()));
+        (self.bytes, self.next_look) = (0, Some(Instant::now() + LOOK_FOR_SPACE_EVERY));
+    }
+
+    /// Space has just been freed, so the next transaction need not wait to look for it.
+    pub fn look_at_once(&mut self) {
+        self.next_look = self.next_look.map(|_| Instant::now());
     }
 
     fn resize(&mut self, bytes: u64) {

@@ -14,6 +14,7 @@ use super::file::{self, OpenError};
 use super::reserve::{Purpose, Reserve};
 use super::writer::{Job, Outcome, WriteConnection};
 use super::{cleanup, queries};
+use crate::clock::ago;
 use crate::error::Error;
 use crate::model::{Counts, Request, Revision, Scope, SessionId, Setup};
 use crate::store::batcher::Batcher;
@@ -123,7 +124,7 @@ async fn with_writer<T: Send + 'static>(
 #[tonic::async_trait]
 impl Store for Sqlite {
     async fn create(&self, setup: Setup, request: Option<Request>) -> Result<Created, Error> {
-        Ok(match self.commits.submit(Job::Create(Box::new(setup), request)).await? {
+        Ok(match self.commits.submit(Job::Create(setup, request)).await? {
             Outcome::Done(key) => Created::Done(key),
             Outcome::Repeated => Created::Conflict,
             Outcome::Full => Created::Full,
@@ -142,6 +143,9 @@ impl Store for Sqlite {
     }
 
     async fn change(&self, change: Change) -> Result<Changed, Error> {
+        if change.ttl.is_some_and(|ttl| change.after.written_at <= ago(ttl)) {
+            return Ok(Changed::Expired);
+        }
         let bytes = change.bytes();
         Ok(match self.commits.submit_sized(Job::Change(change), bytes).await? {
             Outcome::Done(_) => Changed::Done(None),

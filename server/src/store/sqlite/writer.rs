@@ -20,7 +20,7 @@ use crate::telemetry;
 pub const WAIT_FOR_READS: Duration = Duration::from_millis(20);
 
 pub enum Job {
-    Create(Box<Setup>, Option<Request>),
+    Create(Setup, Option<Request>),
     Change(Change),
 }
 
@@ -80,7 +80,9 @@ impl WriteConnection {
         match attempt(self) {
             Err(error) if is_lack_of_space(&error) => {
                 self.reserve.iter_mut().for_each(Reserve::release);
-                self.checkpoint(WAIT_FOR_READS);
+                if file::log_bytes(&self.db) > 0 && self.checkpoint(WAIT_FOR_READS) {
+                    self.reserve.iter_mut().for_each(Reserve::look_at_once);
+                }
                 attempt(self)
             }
             outcome => outcome,
