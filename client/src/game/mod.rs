@@ -51,7 +51,7 @@ pub async fn run(remote: &Remote, session: &mut Snapshot, seat: Seat) -> Result<
 
 async fn play(remote: &Remote, game: &mut Game, screen: &mut Screen) -> Result<Option<WatchEnd>> {
     let (remote, id) = (remote.retrying_forever(), game.snapshot.session.id.clone());
-    let watcher = Watcher::new(remote.clone(), &id, Some(game.snapshot.session.revision));
+    let watcher = Watcher::after(remote.clone(), &game.snapshot);
     let updates =
         stream::unfold(watcher, async |mut watcher| Some((watcher.next().await, watcher)));
     let mut updates = std::pin::pin!(updates);

@@ -16,6 +16,8 @@ pub struct HistoryStream {
     replies: Replies<v1::StreamHistoryResponse>,
     /// Moves that an older server sends again, because it cannot skip.
     repeated: usize,
+    /// The session of the first message.
+    session: v1::Session,
 }
 
 impl Remote {
@@ -31,7 +33,13 @@ impl Remote {
             let Some(batch) = stream.replies.next().await? else {
                 let stopped = format!("the history stopped after move {}", stream.request.skip);
                 let resumed = self.open_history(CallKind::Resume, stream.request.clone()).await;
-                *stream = resumed.map_err(|error| error.so(stopped))?.1;
+                let resumed = resumed.map_err(|error| error.so(&stopped))?.1;
+                if resumed.session.updated_at != stream.session.updated_at {
+                    let why =
+                        "the database has gone back in time, and the session has other moves now";
+                    return Err(Error::new(ErrorKind::Unavailable, why).so(stopped));
+                }
+                *stream = resumed;
                 continue;
             };
             let repeated = stream.repeated.min(batch.moves.len());
@@ -59,6 +67,7 @@ impl Remote {
         let repeated =
             request.skip.checked_sub(first.skipped).ok_or_else(Error::bad_reply)? as usize;
         let request = v1::StreamHistoryRequest { at_revision, resuming: true, ..request };
-        Ok((snapshot, HistoryStream { request, replies, repeated }))
+        let session = snapshot.session.clone();
+        Ok((snapshot, HistoryStream { request, replies, repeated, session }))
     }
 }

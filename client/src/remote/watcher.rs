@@ -44,8 +44,15 @@ impl Watcher {
     /// Starts after `after_revision`, or else with the current state.
     pub fn new(remote: Remote, id: &str, after_revision: Option<u64>) -> Self {
         let request =
-            v1::WatchSessionRequest { session_id: id.into(), after_revision, resuming: false };
+            v1::WatchSessionRequest { session_id: id.into(), after_revision, ..Default::default() };
         Self { remote, request, stream: None }
+    }
+
+    /// Starts after the revision of `seen`, and fails if the server no longer has that very revision.
+    pub fn after(remote: Remote, seen: &Snapshot) -> Self {
+        let mut watcher = Self::new(remote, &seen.session.id, Some(seen.session.revision));
+        watcher.request.after_updated_at = seen.session.updated_at;
+        watcher
     }
 
     /// Waits for the next update.
@@ -67,6 +74,7 @@ impl Watcher {
         for v1::SessionEvent { session, played, undone, by } in message.events {
             let snapshot = Snapshot::new(session)?;
             self.request.after_revision = Some(snapshot.session.revision);
+            self.request.after_updated_at = snapshot.session.updated_at;
             events.push(Event { snapshot, played, undone, by });
         }
         Ok(Update::Events(events))

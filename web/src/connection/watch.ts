@@ -1,6 +1,6 @@
 /** Every revision of a session, in order, across lost connections. */
 
-import { type SessionEvent, WatchEnd } from "../generated/hanoi/v1/hanoi_pb";
+import { type Session, type SessionEvent, WatchEnd } from "../generated/hanoi/v1/hanoi_pb";
 import { api } from "./api";
 import { isWorthARetry } from "./errors";
 import { backOff } from "./retry";
@@ -11,10 +11,9 @@ const QUIET_MS = 25_000;
 /** The first message of a watch comes at once. */
 const OPENING_MS = 8_000;
 
-/** Hands on the revisions after `afterRevision`, and says how the session ended. */
+/** Hands on the revisions after that of `seen`, and says how the session ended. */
 export async function watch(
-  sessionId: string,
-  afterRevision: bigint,
+  seen: Session,
   take: (events: SessionEvent[]) => void,
 ): Promise<WatchEnd> {
   for (let failures = 0; ;) {
@@ -27,13 +26,14 @@ export async function watch(
     document.addEventListener("visibilitychange", abort, { signal: stop.signal });
     addEventListener("online", abort, { signal: stop.signal });
     try {
-      const request = { sessionId, afterRevision, resuming: true };
+      const { id: sessionId, revision: afterRevision, updatedAt: afterUpdatedAt } = seen;
+      const request = { sessionId, afterRevision, afterUpdatedAt, resuming: true };
       for await (const { events, end } of api.watchSession(request, { signal: stop.signal })) {
         [isOpen, failures] = [true, 0];
         status.succeeded();
         clearTimeout(timer);
         timer = setTimeout(abort, QUIET_MS);
-        afterRevision = events.at(-1)?.session?.revision ?? afterRevision;
+        seen = events.at(-1)?.session ?? seen;
         take(events);
         if (end !== WatchEnd.UNSPECIFIED) return end;
       }

@@ -170,7 +170,7 @@ export class Game extends Store {
   async #follow(opened: Session): Promise<void> {
     try {
       await this.history.load(opened);
-      const end = await watch(opened.id, opened.revision, (events) => this.#take(events));
+      const end = await watch(opened, (events) => this.#take(events));
       this.#end(end === WatchEnd.EXPIRED ? "This game has expired." : words.DELETED);
     } catch (error) {
       // After a restore from a backup, the server may be behind this page.
