@@ -67,3 +67,23 @@ def test_the_command_line_sees_an_agents_game(server, hanoi):
         game.hint()
     with pytest.raises(ServerError, match="token"):
         connect(server, "wrong").game(game.id)
+
+
+def test_forked_workers_each_get_sessions_of_their_own(server):
+    client = connect(server, TOKEN)
+    client.new_game()
+    context = multiprocessing.get_context("fork")
+    start, made = context.Barrier(8), context.SimpleQueue()
+
+    def work():
+        for _ in range(25):
+            start.wait()
+            made.put(client.new_game().id)
+
+    workers = [context.Process(target=work) for _ in range(8)]
+    for worker in workers:
+        worker.start()
+    for worker in workers:
+        worker.join()
+    assert [worker.exitcode for worker in workers] == [0] * 8
+    assert len({made.get() for _ in range(200)}) == 200

@@ -29,12 +29,12 @@ async fn stalled_upload(server: &Server) -> Result<(), Status> {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn uploads_that_stall_are_told_to_retry_and_the_others_get_their_room() {
+async fn uploads_that_stall_are_told_to_retry_and_the_others_get_their_turn() {
     let server = Server::start(&[]);
     let client = server.client();
     let id = client.create(disks(3)).await;
-    // These want more than all the room that there is.
-    let mut stalled: FuturesUnordered<_> = (0..20).map(|_| stalled_upload(&server)).collect();
+    // These want more than their user's share.
+    let mut stalled: FuturesUnordered<_> = (0..3).map(|_| stalled_upload(&server)).collect();
     let first = tokio::time::timeout(HANG_LIMIT, stalled.next()).await.unwrap().unwrap();
     assert_fails(first, Code::Unavailable, R::ServerBusy);
 
