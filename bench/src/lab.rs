@@ -9,11 +9,28 @@ use anyhow::{Context, Result};
 use hanoi_proto::transport;
 use hanoi_proto::v1::hanoi_service_client::HanoiServiceClient;
 use tempfile::TempDir;
+use tonic::metadata::MetadataValue;
+use tonic::service::Interceptor;
+use tonic::service::interceptor::InterceptedService;
 use tonic::transport::{Channel, Endpoint};
+use tonic::{Request, Status};
 
 use crate::bare::BareClient;
 
-pub type Client = HanoiServiceClient<Channel>;
+pub type Client = HanoiServiceClient<InterceptedService<Channel, Token>>;
+
+/// The header that a client of a server with tokens sends.
+#[derive(Clone)]
+pub struct Token(Option<&'static str>);
+
+impl Interceptor for Token {
+    fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
+        if let Some(header) = self.0 {
+            request.metadata_mut().insert("authorization", MetadataValue::from_static(header));
+        }
+        Ok(request)
+    }
+}
 
 pub struct Lab {
     pub hanoi: PathBuf,
@@ -49,19 +66,35 @@ impl Lab {
         Ok(server)
     }
 
+    /// The same, with a tokens file of this text.
+    pub fn server_with_tokens(&self, tokens: &str) -> Result<Process> {
+        let dir = self.scratch()?;
+        let file = dir.path().join("tokens");
+        std::fs::write(&file, tokens)?;
+        let mut command = self.server_command();
+        command
+            .env("RUST_LOG", "error")
+            .arg("--data-dir")
+            .arg(dir.path())
+            .arg("--tokens")
+            .arg(file);
+        let mut server = Process::start(&mut command)?;
+        server.scratch = Some(dir);
+        Ok(server)
+    }
+
     pub fn server_in(&self, dir: &Path) -> Result<Process> {
         self.server_with("--data-dir", dir)
     }
 
     pub fn server_with(&self, flag: &str, value: impl AsRef<OsStr>) -> Result<Process> {
+        Process::start(self.server_command().arg(flag).arg(value))
+    }
+
+    fn server_command(&self) -> Command {
         let mut command = Command::new(&self.server);
-        Process::start(
-            command
-                .env_clear()
-                .env("RUST_LOG", "warn")
-                .args(["--listen", "127.0.0.1:0", flag])
-                .arg(value),
-        )
+        command.env_clear().env("RUST_LOG", "warn").args(["--listen", "127.0.0.1:0"]);
+        command
     }
 
     pub fn bare(&self) -> Result<Process> {
@@ -92,7 +125,14 @@ impl Process {
 
     /// On a connection of its own.
     pub fn client(&self) -> Client {
-        HanoiServiceClient::new(self.endpoint.connect_lazy())
+        HanoiServiceClient::with_interceptor(self.endpoint.connect_lazy(), Token(None))
+    }
+
+    pub fn client_with(&self, authorization: &'static str) -> Client {
+        HanoiServiceClient::with_interceptor(
+            self.endpoint.connect_lazy(),
+            Token(Some(authorization)),
+        )
     }
 
     pub fn bare_client(&self) -> BareClient<Channel> {

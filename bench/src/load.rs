@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use hanoi_proto::limits::MOVES_PER_MESSAGE;
 use hanoi_proto::v1;
 use hanoi_proto::v1::stream_solution_request::Source;
 use tokio::task::JoinSet;
@@ -110,6 +111,11 @@ impl Player {
         Ok(Self { client, id, played: 0, moves_per_call: 1 })
     }
 
+    /// Each of its calls has as many moves as a call may.
+    pub async fn of_long_writes(client: Client) -> Result<Self> {
+        Ok(Self { moves_per_call: MOVES_PER_MESSAGE as u64, ..Self::new(client).await? })
+    }
+
     /// `IN_FLIGHT` of them, each with a session of its own, shared out among `servers`.
     pub async fn many(servers: &[Process]) -> Result<Vec<Self>> {
         let mut players = Vec::new();
@@ -149,7 +155,7 @@ impl Player {
         let request = v1::WatchSessionRequest {
             session_id: self.id.clone(),
             after_revision: Some(0),
-            resuming: false,
+            ..Default::default()
         };
         Ok(client.watch_session(request).await?.into_inner())
     }

@@ -1,6 +1,7 @@
 //! Measures real Hanoi processes, each figure beside a baseline from the same run.
 
 mod bare;
+mod crowd;
 mod lab;
 mod load;
 mod report;
@@ -40,6 +41,7 @@ enum Group {
     Memory,
     Scale,
     Fairness,
+    Sharing,
     Postgres,
 }
 
@@ -66,6 +68,7 @@ async fn main() -> anyhow::Result<()> {
             Group::Memory => rows::memory::run(&lab).await?,
             Group::Scale => rows::scale::run(&lab).await?,
             Group::Fairness => rows::fairness::run(&lab).await?,
+            Group::Sharing => rows::sharing::run(&lab).await?,
             Group::Postgres => rows::postgres::run(&lab).await?,
         }
     }

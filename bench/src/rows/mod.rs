@@ -9,4 +9,5 @@ pub mod memory;
 pub mod postgres;
 pub mod python;
 pub mod scale;
+pub mod sharing;
 pub mod streams;
