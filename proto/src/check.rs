@@ -94,6 +94,7 @@ impl v1::CheckTextRequest {
             Ok(Wire::Unspecified | Wire::Auto) => Notation::Auto,
             Ok(Wire::GymActions) => Notation::GymActions,
             Ok(Wire::GymStates) => Notation::GymStates,
+            Ok(Wire::Triples) => Notation::Triples,
             Err(_) => return Err(InvalidCheck::UnknownValue("notation", self.notation)),
         };
         options.template =

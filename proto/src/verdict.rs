@@ -53,10 +53,11 @@ impl From<Grade> for v1::Verdict {
             value,
             message,
         };
-        let candidate = |Candidate { grade, lines, thinking, chosen, .. }| v1::Candidate {
+        let candidate = |Candidate { grade, lines, offset, thinking, chosen, .. }| v1::Candidate {
             verdict: Some(grade.into()),
             first_line: lines.0.into(),
             last_line: lines.1.into(),
+            offset: offset as u64,
             thinking,
             chosen,
         };

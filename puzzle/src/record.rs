@@ -128,6 +128,7 @@ impl<'a> Record<'a> {
             options.answer_after = Some(marker);
         }
         options.all_answers = self.flag("all_answers")?.unwrap_or(options.all_answers);
+        options.next_move = self.flag("next_move")?.unwrap_or(options.next_move);
         Ok(settings)
     }
 

@@ -29,6 +29,8 @@ pub struct Reading {
     /// Other ways to read the text. `None` if no suggestions are wanted at all.
     suggestions: Option<Vec<Suggestion>>,
     notes: Vec<Note>,
+    /// Only the next move is asked for.
+    next_move: bool,
 }
 
 #[derive(Debug)]
@@ -69,6 +71,7 @@ impl Reading {
                 Candidate {
                     grade,
                     lines: found.lines,
+                    offset: found.offset,
                     thinking: found.is_thinking,
                     chosen: found.is_answer,
                 },
@@ -78,6 +81,7 @@ impl Reading {
             goals: goals(puzzle, options.to_any),
             candidates: options.all_answers.then(|| candidates.collect()),
             notes: Vec::from_iter((left_out > 0).then_some(Note::CandidatesLeftOut(left_out))),
+            next_move: options.next_move,
             ..Self::of_answer(puzzle, answer)
         })
     }
@@ -95,6 +99,7 @@ impl Reading {
             candidates: None,
             suggestions: None,
             notes: Vec::new(),
+            next_move: false,
         }
     }
 
@@ -128,7 +133,8 @@ impl Reading {
                 judgements.by_ref().take(self.goals.len()).collect(),
                 &list.moves,
             );
-            list.grade(self.puzzle, judged)
+            let grade = list.grade(self.puzzle, judged);
+            if self.next_move { grade.of_next_move() } else { grade }
         };
         let mut answer = grade(&self.answer);
         answer.candidates = self.candidates.as_ref().map(|all| {
@@ -138,7 +144,7 @@ impl Reading {
         });
         answer.add_notes(&self.notes);
         let Some(suggestions) = &self.suggestions else { return answer };
-        if answer.outcome().is_some_and(|outcome| outcome != Outcome::Solved) {
+        if !self.next_move && answer.outcome().is_some_and(|outcome| outcome != Outcome::Solved) {
             answer.suggestions =
                 suggestion::for_puzzle(&self.puzzle, self.goals.len() > 1, self.moves());
         }

@@ -33,6 +33,8 @@ pub struct Grade {
     pub typed_notes: Vec<Note>,
     /// Every list in the text, if the options asked for them.
     pub candidates: Option<Vec<Candidate>>,
+    /// Only the next move was asked for, so a right one counts as solved.
+    pub next_move: bool,
 }
 
 /// One of the lists in a reply.
@@ -44,6 +46,8 @@ pub struct Candidate {
     pub grade: Grade,
     /// Its first and last line, from 1.
     pub lines: (u32, u32),
+    /// How many characters of the reply come before it.
+    pub offset: usize,
     /// It stands in the thinking, or before the text that the answer must follow.
     pub thinking: bool,
     /// It is the answer.
@@ -65,6 +69,7 @@ impl Grade {
             notes: Vec::new(),
             typed_notes: Vec::new(),
             candidates: None,
+            next_move: false,
         }
     }
 
@@ -77,6 +82,16 @@ impl Grade {
             optimal_certainty,
             ..Self::unread(Some(puzzle), Cause::NoMoves.into())
         }
+    }
+
+    pub(super) fn of_next_move(mut self) -> Self {
+        if let Ok(judged @ Judgement { outcome: Outcome::Unfinished, accepted: 1, .. }) =
+            &mut self.result
+            && judged.remaining.is_some_and(|remaining| Some(remaining + 1) == judged.optimal)
+        {
+            judged.outcome = Outcome::Solved;
+        }
+        Self { next_move: true, ..self }
     }
 
     pub(super) fn add_notes(&mut self, notes: &[Note]) {

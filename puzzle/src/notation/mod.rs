@@ -37,7 +37,7 @@ mod writer;
 pub use move_list::MoveList;
 pub use note::Note;
 pub use options::{DiskNumbers, Notation, Options, OptionsError, PegBase, ReadOptions};
-pub use reader::read_typed;
+pub use reader::{read_peg, read_typed};
 pub use template::{Template, TemplateError};
 pub use transcriber::Transcriber;
 pub use unreadable::{Cause, ReadError, Unreadable};

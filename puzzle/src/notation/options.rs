@@ -5,6 +5,7 @@ use strum::{EnumString, IntoStaticStr, VariantNames};
 use super::{Template, normalized};
 use crate::puzzle::Puzzle;
 use crate::rules::Rules;
+use crate::solve::TooLarge;
 use crate::text::{counted, excerpt};
 
 const LONGEST_NAME: usize = 100;
@@ -55,6 +56,15 @@ pub enum Notation {
     GymActions,
     /// Each row holds every disk's peg from 0, smallest disk first.
     GymStates,
+    /// With `strict`, the reply must end with `moves = [[disk, from, to], ...]`, whose pegs count
+    /// from 0. Otherwise this is the same as `Auto`.
+    Triples,
+}
+
+impl Notation {
+    pub(super) fn is_gym(self) -> bool {
+        matches!(self, Self::GymActions | Self::GymStates)
+    }
 }
 
 /// The options of [`read`](super::read). [`ReadOptions`] has these and more.
@@ -93,6 +103,8 @@ pub struct ReadOptions {
     pub answer_after: Option<String>,
     /// With `extract` or `strict`, also judge every other list in the text.
     pub all_answers: bool,
+    /// The answer is one move, which counts as solved if a shortest solution starts with it.
+    pub next_move: bool,
 }
 
 /// Options that do not fit each other, or the puzzle.
@@ -116,6 +128,8 @@ pub enum OptionsError {
     StrictAndNotation,
     #[error("{0} works only together with extract")]
     NeedsExtract(&'static str),
+    #[error("a next move cannot be judged: {0}")]
+    NextMove(TooLarge),
 }
 
 impl ReadOptions {
@@ -139,7 +153,12 @@ impl ReadOptions {
             _ if let Some(name) = bad_name(&self.disk_names) => OptionsError::BadDiskName(name),
             _ if self.to_any && rules != Rules::Classic => OptionsError::AnyGoalNeedsClassic(rules),
             _ if has_notation && self.template.is_some() => OptionsError::TemplateAndNotation,
-            _ if has_notation && self.strict => OptionsError::StrictAndNotation,
+            _ if self.notation.is_gym() && self.strict => OptionsError::StrictAndNotation,
+            _ if self.next_move
+                && let Err(error) = TooLarge::check(pegs, disks) =>
+            {
+                OptionsError::NextMove(error)
+            }
             _ if self.is_reply() => return Ok(()),
             _ if self.answer_after.is_some() => OptionsError::NeedsExtract("answer_after"),
             _ if self.all_answers => OptionsError::NeedsExtract("all_answers"),

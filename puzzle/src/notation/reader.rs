@@ -5,6 +5,7 @@ use super::doubt;
 use super::find::{self, Claim, Listing, RawList};
 use super::frame::{Frame, Tags};
 use super::grammar::Grammar;
+use super::lexicon::standard_peg;
 use super::raw;
 use super::{Cause, Cursor, MoveList, PegBase, ReadError, ReadOptions, Unreadable, normalized};
 use crate::grade::MOST_CANDIDATES;
@@ -32,6 +33,8 @@ impl From<Bound> for ReadList {
 pub(crate) struct FoundList {
     pub list: ReadList,
     pub lines: (u32, u32),
+    /// Where it starts: in bytes of the normalized text, and at last in characters of the reply.
+    pub offset: usize,
     pub is_thinking: bool,
     pub is_answer: bool,
 }
@@ -46,8 +49,8 @@ pub(crate) struct ReadText {
     pub left_out: usize,
 }
 
-pub(crate) fn read_text(text: &str, puzzle: &Puzzle, options: &ReadOptions) -> ReadText {
-    let (mut read, text) = (ReadText::default(), normalized(text));
+pub(crate) fn read_text(written: &str, puzzle: &Puzzle, options: &ReadOptions) -> ReadText {
+    let (mut read, text) = (ReadText::default(), normalized(written));
     let mut reader = match Reader::new(&text, puzzle, options) {
         Ok(reader) => reader,
         Err(error) => return ReadText { answer: Bound::from(error).into(), ..read },
@@ -59,13 +62,21 @@ pub(crate) fn read_text(text: &str, puzzle: &Puzzle, options: &ReadOptions) -> R
     let answer = match (options.strict, options.extract) {
         (true, _) => reader.strict(&frame),
         (_, true) if is_empty => Ok(Bound::default()),
+        (_, true) if options.next_move => reader.next_move(&frame),
         (_, true) => reader.reply(&frame),
         _ => reader.file(&frame),
     };
+    let answer = answer.and_then(|bound| match bound.entries.get(1) {
+        Some(second) if options.next_move => Err(Cause::Ambiguous
+            .at(second.line)
+            .saying("only the next move is asked for, and the answer has more than one")),
+        _ => Ok(bound),
+    });
     reader.lines.take_if(|_| answer.is_err());
     (read.answer, read.is_clear) = (answer.unwrap_or_else(Bound::from).into(), reader.is_clear);
     if options.all_answers {
         reader.add_candidates(&frame, &mut read);
+        count_characters(written, &text, &mut read.all);
     }
     let lists = read.all.iter_mut().map(|found| &mut found.list).chain([&mut read.answer]);
     quote_lines(&text, lists.filter_map(|list| list.error.as_mut()).collect());
@@ -129,6 +140,16 @@ impl<'a> Reader<'a> {
         doubt::settle_reply(&reply, &self.binder())
     }
 
+    /// A move that closes the reply is the answer, even if a plan above it has that move too.
+    fn next_move(&mut self, frame: &Frame) -> Result<Bound, ReadError> {
+        let Some((list, line)) = find::closing_move(frame, &mut self.grammar) else {
+            return self.reply(frame);
+        };
+        self.lines = Some((line, line));
+        frame.check(self.lines)?;
+        Ok(doubt::settle(list, &self.binder()))
+    }
+
     fn strict(&mut self, frame: &Frame) -> Result<Bound, ReadError> {
         let found = find::strictly(frame, self.options, &mut self.grammar);
         self.lines = found.as_ref().ok().map(|(_, lines)| *lines);
@@ -147,11 +168,11 @@ impl<'a> Reader<'a> {
                 find::in_parts(parts, &mut self.grammar, true).all.unwrap_or_default();
             let room = MOST_CANDIDATES - read.all.len();
             read.left_out += left_out + all.len().saturating_sub(room);
-            for Listing { list, lines, .. } in all.into_iter().rev().take(room) {
+            for Listing { list, start: offset, lines, .. } in all.into_iter().rev().take(room) {
                 let is_answer = self.lines.take_if(|own| !is_thinking && *own == lines).is_some();
                 let settle = || doubt::settle(list, &self.binder()).into();
                 let list = if is_answer { read.answer.clone() } else { settle() };
-                read.all.push(FoundList { list, lines, is_thinking, is_answer });
+                read.all.push(FoundList { list, lines, offset, is_thinking, is_answer });
             }
         }
         read.all.reverse();
@@ -183,6 +204,32 @@ pub fn read_typed(
     list.finish(puzzle.disks());
     let read = ReadList::from(Binder { is_literal: true, ..reader.binder() }.bind(list));
     read.error.map_or(Ok(read.moves), |error| Err(at_line(error.cause)))
+}
+
+/// The number from 1 of the one peg that `name` is: a number, a letter or a side.
+pub fn read_peg(name: &str, puzzle: &Puzzle) -> Option<u32> {
+    let name = normalized(name).trim().to_lowercase();
+    let name = name.strip_prefix("peg ").unwrap_or(&name);
+    name.parse().ok().or_else(|| Some(u32::from(standard_peg(name, puzzle.pegs())?) + 1))
+}
+
+/// Turns each list's offset in `text` into one in what was `written`, which has the same lines.
+fn count_characters(written: &str, text: &str, lists: &mut [FoundList]) {
+    let (mut original, mut cursor, mut count) = (Cursor::new(written), Cursor::new(text), 0);
+    for found in lists {
+        let before = original.rest;
+        while cursor.line < found.lines.0 && cursor.take_line().is_some() {
+            original.take_line();
+        }
+        let lead = cursor.rest.get(..found.offset.saturating_sub(text.len() - cursor.rest.len()));
+        if let Some(lead) = lead.filter(|lead| !lead.contains(['\n', '\r'])) {
+            let spaces = cursor.rest[lead.len()..].bytes().take_while(|it| b" \t".contains(it));
+            let length = cursor.take(lead.len() + spaces.count()).chars().count();
+            original.take(original.rest.chars().take(length).map(char::len_utf8).sum());
+        }
+        count += before[..before.len() - original.rest.len()].chars().count();
+        found.offset = count;
+    }
 }
 
 /// Gives each error the text of its line, in one pass over `text`.

@@ -6,6 +6,8 @@ use super::{Board, RawMove, ReadError};
 #[derive(Clone, Copy, Debug)]
 pub struct Piece<'a> {
     pub text: &'a str,
+    /// The byte of the whole text at which it starts.
+    pub start: usize,
     /// Its first and last line.
     pub lines: (u32, u32),
     pub place: Place,

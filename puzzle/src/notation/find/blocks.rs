@@ -14,6 +14,8 @@ use crate::samples::rule;
 #[derive(Debug, Default)]
 pub struct Block {
     pub list: RawList,
+    /// The byte at which its first piece starts.
+    pub start: usize,
     pub lines: (u32, u32),
     /// What stands between it and the block before.
     pub gap: Gap,
@@ -141,7 +143,8 @@ impl Gatherer {
             let is_inline = self.list.unwrap_or(piece.place) == Place::InLine;
             let (list, steps) = (RawList { flaw, ..RawList::default() }, (label, label));
             self.lone_board = None;
-            Block { list, lines: piece.lines, gap, steps, is_inline, is_heading: false, unread: 0 }
+            let (start, lines) = (piece.start, piece.lines);
+            Block { list, start, lines, gap, steps, is_inline, is_heading: false, unread: 0 }
         });
         block.lines.1 = piece.lines.1;
         block

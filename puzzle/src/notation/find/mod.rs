@@ -10,13 +10,14 @@ mod intro;
 mod list;
 mod phases;
 mod reply;
+mod step;
 mod strict;
 
 pub use self::choice::{Claim, Passed};
 pub use self::list::{PrintedBoard, RawList};
 pub use self::phases::{Listing, Suspect};
 use self::{blocks::Block, blocks::Gatherer, file::File, gap::Gap};
-pub use self::{intro::Tone, reply::Reply, strict::strictly};
+pub use self::{intro::Tone, reply::Reply, step::closing_move, strict::strictly};
 use super::frame::{Frame, Part, Tags};
 use super::grammar::Grammar;
 use super::{Comparer, Cursor, scan};
@@ -36,11 +37,11 @@ fn gather<T>(
 ) -> (T, Gap) {
     let pass = |grammar: &mut Grammar, most_bytes: usize| {
         let (mut state, mut gatherer) = (start(), Gatherer::new(is_reply));
-        for Cursor { rest, line } in parts.iter().map(Part::cursor) {
+        for Part { text, start, line, .. } in parts {
             // A mark, such as an answer's tag, stands between two parts.
             gatherer.gap.interrupts = true;
-            let rest = &rest[..rest.floor_char_boundary(most_bytes)];
-            scan::split(Cursor { rest, line }, grammar, |piece, grammar| {
+            let rest = &text[..text.floor_char_boundary(most_bytes)];
+            scan::split(Cursor { rest, line: *line }, *start, grammar, |piece, grammar| {
                 gatherer.take(piece);
                 while let Some(block) = echoes::next(&mut gatherer.closed, 1, &grammar.comparer()) {
                     take(&mut state, block, &grammar.comparer());

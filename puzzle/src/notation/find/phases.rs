@@ -26,6 +26,7 @@ pub struct Suspect {
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
     pub list: RawList,
+    pub start: usize,
     pub lines: (u32, u32),
     pub intro: Intro,
     /// The number of its first step.
@@ -52,9 +53,9 @@ enum Joint {
 
 impl Listing {
     pub fn new(block: Block, comparer: &Comparer) -> Self {
-        let Block { lines: (line, _), steps: (first_step, _), is_inline, .. } = block;
+        let Block { start, lines: (line, _), steps: (first_step, _), is_inline, .. } = block;
         let (intro, lines) = (block.gap.intro, (line, 0));
-        let mut listing = Self { lines, intro, first_step, is_inline, ..Self::default() };
+        let mut listing = Self { start, lines, intro, first_step, is_inline, ..Self::default() };
         listing.add_suspects(&block.gap, Some(block.lines.0));
         listing.append(block, comparer);
         listing

@@ -7,7 +7,10 @@ use foldhash::HashMap;
 use super::list::RawList;
 use crate::notation::frame::{Frame, Part};
 use crate::notation::grammar::Grammar;
-use crate::notation::{Cause, Note, PegBase, PegName, RawMove, Read, ReadOptions, Template, raw};
+use crate::notation::{
+    Cause, DiskName, Form, Notation, Note, PegBase, PegName, RawMove, Read, ReadOptions, Template,
+    raw,
+};
 use crate::samples::rule;
 use crate::tasks::MOVE_TEMPLATE;
 
@@ -18,7 +21,9 @@ pub fn strictly(
     grammar: &mut Grammar,
 ) -> Read<(RawList, (u32, u32))> {
     static PROMPTED: LazyLock<Template> = LazyLock::new(|| MOVE_TEMPLATE.parse().expect("valid"));
-    let parts = frame.tagged().next().map_or(&frame.said[..], |index| &frame.said[index..=index]);
+    if options.notation == Notation::Triples {
+        return closing_triples(frame);
+    }
     let template = options.template.as_ref().unwrap_or(&PROMPTED);
     let mut known: HashMap<&str, RawMove> = HashMap::default();
     let mut read = |line| {
@@ -26,8 +31,7 @@ pub fn strictly(
         known.extend((known.len() < 4096).then_some((line, raw)));
         Some(raw)
     };
-    let lines = parts.iter().rev().flat_map(lines_from_the_end);
-    let mut lines = lines.filter(|(line, _)| !line.trim().is_empty()).peekable();
+    let mut lines = closing_lines(frame).peekable();
     let last_line = lines.peek().ok_or(Cause::NoMoves)?.1;
     let mut moves: Vec<_> = lines.map_while(|(line, at)| Some(read(line)?.at_line(at))).collect();
     moves.reverse();
@@ -49,6 +53,42 @@ pub fn strictly(
         list.fail_after(index, Cause::UnknownPeg.at(list.moves[index].line).saying(why));
     }
     Ok((list, (first_line, last_line)))
+}
+
+/// The parts in the last `<answer>` tags, or else all that the assistant said.
+fn answer_parts<'f>(frame: &'f Frame) -> &'f [Part<'f>] {
+    frame.tagged().next().map_or(&frame.said[..], |index| &frame.said[index..=index])
+}
+
+/// The lines that may end the answer, from the last to the first, without the empty ones.
+pub fn closing_lines<'f>(frame: &'f Frame) -> impl Iterator<Item = (&'f str, u32)> {
+    let lines = answer_parts(frame).iter().rev().flat_map(lines_from_the_end);
+    lines.filter(|(line, _)| !line.trim().is_empty())
+}
+
+/// The `moves = [[disk, from, to], ...]` that ends the reply, which must be plain JSON.
+fn closing_triples(frame: &Frame) -> Read<(RawList, (u32, u32))> {
+    let (_, last_line) = closing_lines(frame).next().ok_or(Cause::NoMoves)?;
+    let read = |part: &Part| {
+        let (name, json) = part.text.rsplit_once('=')?;
+        let is_named = name.trim_end().rsplit(char::is_whitespace).next() == Some("moves");
+        let triples: Vec<[u32; 3]> = serde_json::from_str(json).ok().filter(|_| is_named)?;
+        let mut cursor = part.cursor();
+        cursor.take(name.len() + 1 + json.find('[')? + 1);
+        let raw = |triple: [u32; 3]| {
+            cursor.take(cursor.rest.find('[').map_or(0, |at| at + 1));
+            let [disk, from, to] = triple.map(|number| number.min(u8::MAX as u32 - 1) as u8);
+            let [from, to] = [from, to].map(PegName::Index);
+            RawMove::new(DiskName::Number(disk), from, to, Form::Fixed).at_line(cursor.line)
+        };
+        Some(triples.into_iter().map(raw).collect::<Vec<_>>())
+    };
+    let why = "in strict mode this reply must end with moves = [[disk, from, to], ...]";
+    let moves = answer_parts(frame).last().and_then(read);
+    let moves = moves.ok_or(Cause::UnknownNotation.at(last_line).saying(why))?;
+    let first_line = moves.first().ok_or(Cause::NoMoves)?.line;
+    let notes = vec![Note::Judged(first_line, last_line)];
+    Ok((RawList { moves, notes, ..RawList::default() }, (first_line, last_line)))
 }
 
 /// A slot holds only its value, with no markup and no comment.

@@ -12,7 +12,7 @@ impl Grammar<'_> {
     pub fn in_given_notation(&mut self, text: &str, tokens: &[Token]) -> Option<Statement> {
         match (&self.options.template, self.options.notation) {
             (Some(template), _) => self.move_in_slots(template.slots(text)?).map(Statement::from),
-            (_, Notation::Auto) => None,
+            (_, Notation::Auto | Notation::Triples) => None,
             (_, Notation::GymActions) => Some(actions(&numbers(tokens)?, self.pegs)),
             (_, Notation::GymStates) => Some(state(&numbers(tokens)?, self.pegs, self.disks.count)),
         }

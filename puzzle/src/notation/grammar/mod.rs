@@ -27,8 +27,8 @@ pub use self::fields::Field;
 pub use self::json::json_fields;
 use self::{memo::Memo, pattern::Pattern, samples::Samples, table::Header};
 use super::{
-    Cause, Comparer, Disks, Kind, Moves, Names, Notation, Other, PegName, ReadOptions, Statement,
-    Token, has, has_open_bracket, lexicon, plain_names, says, tokenize,
+    Cause, Comparer, Disks, Kind, Moves, Names, Other, PegName, ReadOptions, Statement, Token, has,
+    has_open_bracket, lexicon, plain_names, says, tokenize,
 };
 use crate::samples::{rule, uses_memo};
 
@@ -93,7 +93,7 @@ impl<'o> Grammar<'o> {
     }
 
     fn is_notation_given(&self) -> bool {
-        self.options.template.is_some() || self.options.notation != Notation::Auto
+        self.options.template.is_some() || self.options.notation.is_gym()
     }
 
     /// Starts to collect the lines that are parsed, for [`learn`](Self::learn).

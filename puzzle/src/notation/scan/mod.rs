@@ -9,6 +9,7 @@ mod prompts;
 mod records;
 mod shared_line;
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use self::brackets::NextInList;
@@ -16,10 +17,11 @@ use super::grammar::{Grammar, LONGEST_PIECE, Parsed};
 use super::{Cursor, Piece, Place, Statement};
 use crate::samples::rule;
 
-/// Hands each piece of `text` to `take`, in order.
-pub fn split(text: Cursor, grammar: &mut Grammar, take: impl FnMut(Piece, &Grammar)) {
-    let json_tries = json::MOST_TRIES;
-    Scanner { grammar, take, follows_move: false, json_tries, pinned_line: None }.scan(text);
+/// Hands each piece of `text`, which starts at byte `start` of the whole text, to `take`, in order.
+pub fn split(text: Cursor, start: usize, grammar: &mut Grammar, take: impl FnMut(Piece, &Grammar)) {
+    let (json_tries, addresses) = (json::MOST_TRIES, text.rest.as_bytes().as_ptr_range());
+    Scanner { grammar, take, addresses, start, follows_move: false, json_tries, pinned_line: None }
+        .scan(text);
 }
 
 /// What some lines say together, and the place after them.
@@ -28,6 +30,9 @@ type Found<'a> = Option<(Cursor<'a>, Statement)>;
 struct Scanner<'g, 'o, F> {
     grammar: &'g mut Grammar<'o>,
     take: F,
+    /// Where the text lies in memory, and the byte of the whole text at which it starts.
+    addresses: Range<*const u8>,
+    start: usize,
     follows_move: bool,
     /// How many more JSON documents may be opened within each other, or turn out not to be JSON.
     json_tries: u8,
@@ -63,7 +68,10 @@ impl<F: FnMut(Piece, &Grammar)> Scanner<'_, '_, F> {
             self.grammar.follow_table(text, statement);
         }
         let lines = self.pinned_line.map_or(lines, |line| (line, line));
-        (self.take)(Piece { text, lines, place, statement }, self.grammar);
+        // The decoded text of a JSON string lies elsewhere, so only its line is known.
+        let own = Some(text.as_ptr()).filter(|address| self.addresses.contains(address));
+        let start = self.start + own.map_or(0, |own| own.addr() - self.addresses.start.addr());
+        (self.take)(Piece { text, start, lines, place, statement }, self.grammar);
     }
 
     /// Emits what starts on `line`. If that may take more lines, it gives the place after them.
