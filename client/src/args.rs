@@ -4,13 +4,14 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use hanoi_client::remote::DEFAULT_SERVER;
 use hanoi_proto::v1::SessionStatus;
 use hanoi_puzzle::Algorithm;
 use hanoi_puzzle::notation;
-use hanoi_puzzle::tasks::{Split, parse_range};
+use hanoi_puzzle::tasks::{AnswerFormat, MOST_SAMPLES, Split, parse_range};
+use serde_json::{Map, Value};
 
 use crate::puzzle_args::{PuzzleArgs, TaskPuzzleArgs};
 use crate::reader_args::{ReaderArgs, one_of};
@@ -94,7 +95,7 @@ pub enum Command {
     Draw(Draw),
     /// Print a test set as JSON lines: puzzles, each with a prompt and an answer
     #[command(
-        after_help = "Examples:\n  hanoi tasks -n 3..10 --from A --to C --count 1\n  hanoi tasks -n 8 --distance 10..50 --count 1000 --split train"
+        after_help = "Examples:\n  hanoi tasks -n 3..10 --from A --to C --count 1\n  hanoi tasks -n 8 --distance 10..50 --count 1000 --split train\n  hanoi tasks -n 3..8 --samples 4 --requests MODEL > requests.jsonl"
     )]
     Tasks(Tasks),
     /// Sum up the verdicts of check, in groups; needs no server
@@ -395,6 +396,21 @@ pub struct Tasks {
     /// Keep to one side of a fixed division of all puzzles
     #[arg(long, ignore_case = true, value_parser = one_of::<Split>())]
     pub split: Option<Split>,
+    /// Give each task this many times, to be sampled
+    #[arg(long, value_name = "K", value_parser = value_parser!(u32).range(1..=i64::from(MOST_SAMPLES)))]
+    pub samples: Option<u32>,
+    /// A built-in prompt (moves, triples or step), or a file with your own wording [default: moves]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub prompt: Option<PathBuf>,
+    /// What your own wording asks for, and so how its replies are judged [default: moves]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = one_of::<AnswerFormat>())]
+    pub answer_format: Option<AnswerFormat>,
+    /// Print the lines of an OpenAI Batch file, for this model
+    #[arg(long, value_name = "MODEL", value_parser = NonEmptyStringValueParser::new())]
+    pub requests: Option<String>,
+    /// More for the body of each request, such as '{"temperature": 0.7}'
+    #[arg(long, value_name = "JSON", requires = "requests", value_parser = json_object)]
+    pub body: Option<Map<String, Value>>,
     /// 1 to 64, or a range of sizes [default: 3, or what --start or --goal holds]
     #[arg(short = 'n', long, value_name = "N|LO..HI", value_parser = range::<u32>, help_heading = "Puzzle")]
     pub disks: Option<RangeInclusive<u32>>,
@@ -488,4 +504,8 @@ fn algorithm<const N: usize>(choices: [Algorithm; N]) -> impl TypedValueParser<V
 
 fn range<T: FromStr + Clone>(text: &str) -> Result<RangeInclusive<T>, &'static str> {
     parse_range(text).ok_or("write a whole number, or a range such as 3..10")
+}
+
+fn json_object(text: &str) -> Result<Map<String, Value>, String> {
+    serde_json::from_str(text).map_err(|error| format!("write one JSON object: {error}"))
 }

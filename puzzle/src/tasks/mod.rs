@@ -5,20 +5,28 @@
 //!
 //! A seed gives the same tasks in every release: nothing here that affects them may change.
 
+mod custom_id;
+mod format;
 mod many_pegs;
 mod one_size;
 mod prompt;
+mod question;
 mod request;
 mod shuffle;
 mod split;
+mod statement;
 mod task;
 mod three_pegs;
 
+pub use self::custom_id::CustomId;
+pub use self::format::AnswerFormat;
+pub(crate) use self::format::MOVE_TEMPLATE;
 use self::one_size::OneSize;
-pub(crate) use self::prompt::MOVE_TEMPLATE;
-pub use self::prompt::statement;
+pub use self::prompt::{Prompt, PromptError};
+pub use self::question::{MOST_SAMPLES, Question};
 pub use self::request::{MOST_TASKS, TaskError, TaskRequest, parse_range};
 pub use self::split::Split;
+pub use self::statement::statement;
 pub use self::task::{LONGEST_ANSWER, Task};
 use crate::solve::{Guide, Tables};
 

@@ -1,10 +1,9 @@
 //! One task, and its row of JSON.
 
-use std::fmt::Write;
-
 use serde::{Serialize, Serializer};
 
-use super::prompt::prompt;
+use super::format::AnswerFormat;
+use super::prompt::Prompt;
 use super::shuffle::fixed_hash;
 use crate::puzzle::Puzzle;
 use crate::solve::Guide;
@@ -34,26 +33,22 @@ impl Task {
         let solution =
             guide.solve(&puzzle.start_state()).expect("only puzzles of known distance are tasks");
         let optimal = solution.length();
-        let answer = (optimal <= LONGEST_ANSWER).then(|| {
-            let mut lines = String::new();
-            for played in solution.moves() {
-                let _ = writeln!(lines, "{played}");
-            }
-            lines.pop();
-            lines
-        });
-        let settings = [puzzle.rules() as u64, puzzle.pegs().into(), puzzle.allow_reverse().into()];
-        let hash = fixed_hash(
-            settings.into_iter().chain(puzzle.start().stacks()).chain(puzzle.goal().stacks()),
-        );
         Self {
-            id: format!("{}-{}-{hash:016x}", puzzle.rules(), puzzle.disks()),
+            id: task_id(&puzzle),
             puzzle,
-            prompt: prompt(&puzzle),
-            answer,
+            prompt: Prompt::default().render(&puzzle, optimal),
+            answer: AnswerFormat::Moves.answer(&solution),
             optimal,
         }
     }
+}
+
+pub(super) fn task_id(puzzle: &Puzzle) -> String {
+    let settings = [puzzle.rules() as u64, puzzle.pegs().into(), puzzle.allow_reverse().into()];
+    let hash = fixed_hash(
+        settings.into_iter().chain(puzzle.start().stacks()).chain(puzzle.goal().stacks()),
+    );
+    format!("{}-{}-{hash:016x}", puzzle.rules(), puzzle.disks())
 }
 
 /// Scripts depend on these names. `optimal` can pass 64 bits, so it is a decimal string.

@@ -8,6 +8,7 @@ mod grade;
 mod misuse;
 mod notation;
 mod programs;
+mod prompts;
 mod properties;
 mod published;
 mod random_templates;
