@@ -100,7 +100,7 @@ pub enum Command {
     Tasks(Tasks),
     /// Sum up the verdicts of check, in groups; needs no server
     #[command(
-        after_help = "Example:\n  hanoi report verdicts.jsonl --by meta.model,disks --plot rates.svg"
+        after_help = "Examples:\n  hanoi report verdicts.jsonl --by model,disks --pass-at 4 --plot rates.svg\n  hanoi report verdicts.jsonl --compare model"
     )]
     Report(Report),
     /// Start a session, and print its id
@@ -426,12 +426,21 @@ pub struct Report {
     /// Group by these keys of a verdict, or by meta.NAME [default: one group]
     #[arg(long, value_name = "KEY,KEY", value_delimiter = ',')]
     pub by: Vec<String>,
+    /// Add the chance that one of K samples solves a task, as pass_at_K; may be repeated
+    #[arg(long, value_name = "K", value_delimiter = ',', value_parser = value_parser!(u32).range(1..))]
+    pub pass_at: Vec<u32>,
+    /// Give the difference between the values of this key, such as two models, paired by task
+    #[arg(long, value_name = "KEY", conflicts_with = "pass_at")]
+    pub compare: Option<String>,
     /// Print CSV
     #[arg(long)]
     pub csv: bool,
     /// Also draw the rate against the last key, with a line for each group of the others
     #[arg(long, value_name = "FILE.svg", requires = "by")]
     pub plot: Option<PathBuf>,
+    /// Draw this column, in place of the rate or the difference
+    #[arg(long, value_name = "COLUMN", requires = "plot")]
+    pub y: Option<String>,
 }
 
 #[derive(Args, Debug)]

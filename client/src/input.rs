@@ -54,6 +54,18 @@ pub fn read_text<T>(
     }
 }
 
+/// The lines of a file of records, each with its number, without the empty ones.
+pub fn records(
+    path: &Path,
+) -> Result<impl Iterator<Item = (u64, Result<String, String>)> + use<>, ReadError> {
+    // A spreadsheet writes an empty row as its separators.
+    let is_empty = |line: &String| {
+        line.trim_matches(|c: char| c.is_whitespace() || c == ',' || c == ';').is_empty()
+    };
+    let lines = (1..).zip(Lines::new(open(path)?.0));
+    Ok(lines.filter(move |(_, line)| !line.as_ref().is_ok_and(is_empty)))
+}
+
 /// Lines of text as they arrive. One that is too long or is not text is an error of its own.
 pub struct Lines {
     /// `None` once reading has failed.

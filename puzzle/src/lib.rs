@@ -26,6 +26,7 @@ mod position;
 mod puzzle;
 pub mod record;
 mod referee;
+pub mod report;
 mod rules;
 mod samples;
 mod scramble;

@@ -117,3 +117,86 @@ fn text_stays_text_in_csv_and_in_the_plot() {
     assert!(groups.contains("\n'=1+1,1,1,1,1.0,"), "{groups}");
     assert!(fs::read_to_string(plot).unwrap().contains(r"&lt;b&gt;&amp;\u{1b}"));
 }
+
+/// A verdict for each sample of each task, where `solved` says how many of its four are solved.
+fn samples(model: &str, solved: &[u64]) -> String {
+    let tasks = solved.iter().enumerate();
+    jsonl(tasks.flat_map(|(task, solved)| {
+        (0..4).map(move |sample| {
+            let outcome = if sample < *solved { "solved" } else { "illegal" };
+            json!({"id": task, "outcome": outcome, "model": model, "disks": 3 + task % 2,
+                   "tokens": 100 * sample, "truncated": sample == 3})
+        })
+    }))
+}
+
+#[test]
+fn samples_of_one_task_are_a_cluster() {
+    let verdicts = samples("m", &[4, 4, 4, 4, 4, 4, 4, 4, 0, 0]);
+    let group = report("--json --pass-at 5 --pass-at 2", &verdicts).object(0);
+    assert_has(&group, json!({"count": 40, "tasks": 10, "truncated": 10, "tokens": 150.0}));
+    assert_has(&group, json!({"pass_at_2": 0.8, "pass_at_5": null}));
+    let ends = ["low", "high"].map(|end| format!("{:.4}", group[end].as_f64().unwrap()));
+    assert_eq!(ends, ["0.4902", "0.9433"]);
+    let header = report("--csv --pass-at 2", &verdicts).ok();
+    assert!(
+        header.lines().next().unwrap().ends_with("bad_records,tasks,truncated,tokens,pass_at_2")
+    );
+    assert_eq!(report("--json --by truncated", &verdicts).objects(0)[1]["truncated"], true);
+}
+
+#[test]
+fn two_models_are_compared_on_the_tasks_that_both_have() {
+    let failed =
+        jsonl([json!({"id": 0, "outcome": "unreadable", "cause": "BAD_RECORD", "model": null})]);
+    let verdicts = samples("b", &[3, 0, 2, 1, 4]) + &samples("a", &[4, 1, 3, 2]) + &failed;
+    let row = report("--json --compare model", &verdicts).object(0);
+    assert_has(&row, json!({"first": "a", "second": "b", "tasks": 4, "unpaired": 1}));
+    assert_has(&row, json!({"first_rate": 0.625, "second_rate": 0.375, "difference": 0.25}));
+    assert!(row["low"].as_f64() < Some(0.25) && row["high"].as_f64() > Some(0.25));
+    assert_eq!(report("--json --compare model --by model,disks", &verdicts).objects(0).len(), 2);
+    report("--compare model", &samples("a", &[1]))
+        .fails(2, "--compare model: a comparison needs 2");
+    report("--compare modle", &verdicts).fails(2, "--compare modle: no verdict has that key");
+}
+
+#[test]
+fn any_column_can_be_plotted() {
+    let (verdicts, dir) =
+        (samples("a", &[4, 1]) + &samples("b", &[0, 1]), tempfile::tempdir().unwrap());
+    let path = dir.path().join("plot.svg");
+    let plot = |flags: &str| report(&format!("--plot {} {flags}", path.display()), &verdicts);
+    for (flags, words) in [
+        ("--by model,disks --y tokens", "\ntokens\n"),
+        ("--by model,disks --pass-at 4", "b, pass@4"),
+        ("--by disks --compare model", "a − b"),
+    ] {
+        plot(flags).ok();
+        assert!(fs::read_to_string(&path).unwrap().contains(words), "{flags}");
+    }
+    plot("--by disks --y pass_at_2").fails(2, "the columns are count, solved");
+    plot("--by disks --y median_refusal").fails(2, "null in every group");
+}
+
+#[test]
+fn a_wording_of_ones_own_has_named_slots() {
+    let dir = tempfile::tempdir().unwrap();
+    let tasks = |wording: &str, flags: &str| {
+        let path = dir.path().join("prompt.txt");
+        fs::write(&path, wording).unwrap();
+        run(&format!("tasks --local -n 2 --from A --count 1 --prompt {} {flags}", path.display()))
+    };
+    let row = tasks("\u{feff}{Disks} on {start_lists}\r\n{\"a\": {{b}}}\r\n", "--to C").object(0);
+    assert_has(&row, json!({"prompt": "2 on [[2, 1], [], []]\n{\"a\": {b}}", "extract": true}));
+    let row = tasks("{peg_names}", "--to C --answer-format triples").object(0);
+    assert_has(
+        &row,
+        json!({"prompt": "0, 1, 2", "answer": "moves = [[1, 0, 1], [2, 0, 2], [1, 1, 2]]"}),
+    );
+    assert!(tasks("{start}", "").err.contains("the goal is random, but the prompt has no {goal}"));
+    tasks("Go.\n{n} disks", "").fails(2, "line 2 of the prompt has the unknown slot {n}");
+    run("tasks --local --prompt tripels")
+        .fails(2, "the built-in prompts are moves, triples and step");
+    run("tasks --local --prompt step -n 20 --pegs 5 --from A")
+        .fails(2, "a next move cannot be judged");
+}

@@ -1,44 +1,22 @@
 //! `report`.
 
-mod groups;
 mod plot;
-mod summary;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use hanoi_puzzle::text::escape;
-use serde::ser::{Serialize, Serializer};
+use hanoi_puzzle::report::{Report, ReportError, ReportOptions, Table};
+use hanoi_puzzle::text::{escape, excerpt};
 use serde_json::Value;
 
-use self::groups::Groups;
-use self::summary::Summary;
-use crate::args::Report;
+use self::plot::Plot;
 use crate::csv_output::write_row;
 use crate::failure::{Failure, Result};
-use crate::output::Output;
+use crate::output::{Output, note};
+use crate::{args, input};
 
-/// A group's keys and figures, in the order of the columns.
-struct Row<'a>(Vec<(&'a str, Value)>);
-
-impl Serialize for Row<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
-    }
-}
-
-pub fn run(args: &Report, out: &mut Output) -> Result<()> {
+pub fn run(args: &args::Report, out: &mut Output) -> Result<()> {
     if args.csv && out.json {
         return Err(Failure::usage("give either --json or --csv, not both"));
-    }
-    let keys: Vec<&str> = args.by.iter().map(|key| key.trim()).collect();
-    let names: Vec<&str> =
-        keys.iter().copied().chain(Summary::default().figures().map(|(name, _)| name)).collect();
-    if let Some((_, name)) = names.iter().enumerate().find(|(at, name)| names[..*at].contains(name))
-    {
-        return Err(Failure::usage(format_args!(
-            "--by {}: the report has that column already",
-            escape(name)
-        )));
     }
     let is_other_format = |path: &&PathBuf| {
         path.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("svg"))
@@ -46,52 +24,107 @@ pub fn run(args: &Report, out: &mut Output) -> Result<()> {
     if args.plot.as_ref().filter(is_other_format).is_some() {
         return Err(Failure::usage("--plot writes SVG; end the file's name with .svg"));
     }
-    let groups = groups::read(&args.files, &keys)?;
+    let mut options = ReportOptions::default();
+    (options.by, options.pass_at) = (args.by.clone(), args.pass_at.clone());
+    options.compare.clone_from(&args.compare);
+    let with_flag = |error| with_flag(error, args);
+    let mut report = Report::new(options).map_err(with_flag)?;
+    args.files.iter().try_for_each(|path| read(path, &mut report))?;
+    let table = report.finish().map_err(with_flag)?;
+
     if let Some(path) = &args.plot {
-        let written = std::fs::write(path, plot::draw(&groups, &keys)?);
-        written.map_err(|error| {
-            Failure::usage(format_args!(
-                "cannot write {}: {error}",
-                escape(&path.to_string_lossy())
-            ))
+        let svg = Plot::of(&table, args.y.as_deref())?.draw()?;
+        std::fs::write(path, svg).map_err(|error| {
+            let name = escape(&path.to_string_lossy());
+            Failure::usage(format_args!("cannot write {name}: {error}"))
         })?;
     }
-
-    let rows = rows(&groups, &names);
+    if args.compare.is_some() && is_everywhere(&table, "tasks", |tasks, _| tasks == 0) {
+        note("note: no task has verdicts on both sides; verdicts are paired by their id");
+    }
     if out.json {
-        rows.iter().try_for_each(|row| out.object(row))
+        table.objects().try_for_each(|row| out.object(row))
     } else if args.csv {
-        write_row(out, names.iter().map(|name| Value::from(*name)))?;
-        rows.into_iter()
-            .try_for_each(|row| write_row(out, row.0.into_iter().map(|(_, value)| value)))
+        write_row(out, table.columns.into_iter().map(Value::from))?;
+        table.rows.into_iter().try_for_each(|row| write_row(out, row))
     } else {
-        table(&names, keys.len(), &rows, out)
+        print(&table, out)
     }
 }
 
-fn rows<'a>(groups: &Groups, names: &[&'a str]) -> Vec<Row<'a>> {
-    let row = |(key, summary): (&Vec<groups::Label>, &Summary)| {
-        let values = key
-            .iter()
-            .map(|label| label.value.clone())
-            .chain(summary.figures().map(|(_, value)| value));
-        Row(names.iter().copied().zip(values).collect())
+fn with_flag(error: ReportError, args: &args::Report) -> Failure {
+    let is_compared = |key: &str| args.compare.as_deref().map(excerpt).as_deref() == Some(key);
+    let flag = match &error {
+        ReportError::UnknownKey(key) if is_compared(key) => "--compare ",
+        ReportError::ComparedValues { .. } => "--compare ",
+        ReportError::UnknownKey(_) | ReportError::ColumnTwice(_) => "--by ",
+        _ => "",
     };
-    groups.iter().map(row).collect()
+    Failure::usage(format_args!("{flag}{error}"))
 }
 
-fn table(names: &[&str], keys: usize, rows: &[Row], out: &mut Output) -> Result<()> {
-    let cell = |(column, (name, value)): (usize, &(&str, Value))| match value.as_f64() {
-        Some(share) if column >= keys && summary::SHARES.contains(name) => format!("{share:.3}"),
-        _ => groups::text(value),
+fn read(path: &Path, report: &mut Report) -> Result<()> {
+    let name = escape(&path.to_string_lossy());
+    let mut add = |line: String| {
+        // Some editors end each line with a bare carriage return, which JSON takes for a space.
+        let mut verdicts = serde_json::Deserializer::from_str(&line).into_iter::<Value>();
+        match verdicts.all(|verdict| verdict.is_ok_and(|verdict| report.add(&verdict).is_ok())) {
+            true => Ok(()),
+            false => Err(format!(
+                "\"{}\" is not a verdict; give the output of `hanoi check --json`, one object a line",
+                excerpt(&line)
+            )),
+        }
     };
-    let header = names.iter().map(|name| escape(name)).collect();
-    let mut lines: Vec<Vec<String>> = std::iter::once(header)
-        .chain(rows.iter().map(|row| row.0.iter().enumerate().map(cell).collect()))
-        .collect();
-    // The last column counts bad records, of which there are seldom any.
-    let shown =
-        names.len() - usize::from(lines[1..].iter().all(|line| line[names.len() - 1] == "0"));
-    lines.iter_mut().for_each(|line| line.truncate(shown));
+    let mut lines =
+        input::records(path).map_err(|error| Failure::usage(format_args!("{name}: {error}")))?;
+    lines.try_for_each(|(number, line)| {
+        line.and_then(&mut add)
+            .map_err(|why| Failure::usage(format_args!("{name}, line {number}: {why}")))
+    })
+}
+
+/// Whether the figure `name` is a share, and so runs from 0 to 1.
+fn is_share(name: &str) -> bool {
+    ["low", "high", "score"].contains(&name)
+        || name.ends_with("rate")
+        || name.starts_with("pass_at")
+}
+
+/// A value for people, short and escaped.
+fn text(value: &Value) -> String {
+    match value {
+        Value::Null => "-".to_owned(),
+        Value::String(text) => excerpt(text),
+        other => excerpt(&other.to_string()),
+    }
+}
+
+/// Whether the figure `name` passes `test`, which also sees the row, in each row.
+fn is_everywhere(table: &Table, name: &str, test: impl Fn(&Value, &[Value]) -> bool) -> bool {
+    table.figure(name).is_some_and(|at| table.rows.iter().all(|row| test(&row[at], row)))
+}
+
+/// A table for people leaves out the columns that have nothing to say.
+fn print(table: &Table, out: &mut Output) -> Result<()> {
+    let count = table.figure("count");
+    let is_dull = |name: &str| match name {
+        "bad_records" | "truncated" | "unpaired" => is_everywhere(table, name, |it, _| it == 0),
+        "tokens" => is_everywhere(table, name, |it, _| it.is_null()),
+        "tasks" => is_everywhere(table, name, |it, row| count.is_some_and(|at| *it == row[at])),
+        _ => false,
+    };
+    let shown: Vec<(usize, &String)> =
+        table.columns.iter().enumerate().filter(|(_, name)| !is_dull(name)).collect();
+    let cell = |at: usize, name: &str, value: &Value| match value.as_f64() {
+        _ if at < table.keys => text(value),
+        Some(share) if is_share(name) || name == "difference" => format!("{share:.3}"),
+        Some(mean) if name == "tokens" => format!("{mean:.0}"),
+        _ => text(value),
+    };
+    let header = shown.iter().map(|(_, name)| escape(name)).collect();
+    let line =
+        |row: &Vec<Value>| shown.iter().map(|(at, name)| cell(*at, name, &row[*at])).collect();
+    let lines: Vec<Vec<String>> = [header].into_iter().chain(table.rows.iter().map(line)).collect();
     crate::table::print(out, &lines, 0)
 }
