@@ -74,7 +74,7 @@ pub enum Command {
     Solve(Solve),
     /// Judge lists of moves
     #[command(
-        after_help = "Examples:\n  python3 hanoi.py | hanoi check -n 5 -\n  hanoi check --batch --extract --allow-reverse replies.jsonl"
+        after_help = "Examples:\n  python3 hanoi.py | hanoi check -n 5 -\n  hanoi check --batch --extract --allow-reverse replies.jsonl\n  hanoi check --batch --tasks requests.jsonl --json output.jsonl"
     )]
     Check(Check),
     /// Step through a textbook algorithm, with its state beside the board
@@ -330,6 +330,12 @@ pub struct Check {
     /// Each line is a JSON record with a "text", and any flags to override
     #[arg(long)]
     pub batch: bool,
+    /// The records are replies to these tasks or requests, perhaps as OpenAI or Anthropic returns them
+    #[arg(long, value_name = "FILE")]
+    pub tasks: Option<PathBuf>,
+    /// The answer is one move, which is solved if a shortest solution starts with it
+    #[arg(long)]
+    pub next_move: bool,
     /// With --extract or --strict, also judge every other list in the text, thinking included
     #[arg(long)]
     pub all_answers: bool,

@@ -219,6 +219,17 @@ pub struct Verdict<'a> {
     pub grade: &'a Grade,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub meta: Option<&'a RawValue>,
+    #[serde(flatten)]
+    pub completion: &'a Completion,
+}
+
+/// What is known of how a model's reply came about.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Completion {
+    pub model: Option<String>,
+    pub tokens: Option<u64>,
+    /// It ran out of tokens.
+    pub truncated: Option<bool>,
 }
 
 pub fn certainty(certainty: v1::Certainty) -> &'static str {

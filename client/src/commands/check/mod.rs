@@ -1,7 +1,9 @@
 //! `check`.
 
 mod answer;
+mod join;
 mod printer;
+mod provider;
 mod words;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
@@ -11,10 +13,11 @@ use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
 
 use self::answer::{Answer, Identity};
+use self::join::Join;
 use self::printer::Printer;
 use crate::advice;
 use crate::args::Check;
-use crate::failure::{Failure, Result};
+use crate::failure::{Exit, Failure, Result};
 use crate::output::{Output, note};
 use crate::puzzle_args::PuzzleArgs;
 use hanoi_client::remote::Remote;
@@ -22,16 +25,22 @@ use hanoi_client::remote::Remote;
 /// Checks under way at once, on the one connection. Verdicts still come out in order.
 const IN_FLIGHT: usize = 8;
 
-pub async fn run(remote: &Remote, args: Check, out: &mut Output) -> Result<()> {
+pub async fn run(remote: &Remote, mut args: Check, out: &mut Output) -> Result<()> {
     let mut settings = args.puzzle.settings();
     settings.options = args.reader.options();
     settings.options.all_answers = args.all_answers;
+    settings.options.next_move = args.next_move;
+    if args.tasks.is_some() {
+        (args.batch, settings.options.extract) = (true, true);
+    }
     if args.csv && out.json {
         return Err(Failure::usage("give either --json or --csv, not both"));
     }
     // In a batch, a record may complete what the flags leave open.
     let whole = (!args.batch).then(|| settings.clone().for_grading()).transpose();
     let whole = whole.map_err(|error| Failure::usage(advice::about_flags(error)))?;
+
+    let mut join = args.tasks.as_ref().map(|path| Join::read(path, &settings)).transpose()?;
 
     let mut printer = Printer::new(&args);
     let PuzzleArgs { disks, start, goal, .. } = &args.puzzle;
@@ -42,8 +51,9 @@ pub async fn run(remote: &Remote, args: Check, out: &mut Output) -> Result<()> {
         let send = |answer| sender.blocking_send(answer).is_ok();
         args.files.iter().all(|path| match &whole {
             Some((puzzle, options)) => send(answer::from_file(path, puzzle, options)),
-            None => answer::from_batch(path, &settings).all(send),
-        })
+            None => answer::from_batch(path, &settings, join.as_mut()).all(send),
+        });
+        join
     });
 
     let mut grades =
@@ -55,10 +65,15 @@ pub async fn run(remote: &Remote, args: Check, out: &mut Output) -> Result<()> {
     if may_be_larger {
         note("note: a list is judged for 3 disks unless -n gives another number");
     }
-    reader
+    let join = reader
         .join()
         .map_err(|_| Failure::usage("the reader failed, so some lists were not judged"))?;
-    printer.finish(out)
+    let finished = printer.finish(out).and_then(|()| out.flush());
+    if let Some(join) = join {
+        join.notes().iter().for_each(|text| note(format_args!("note: {text}")));
+        out.raise(if join.lacks_replies() { Exit::Usage } else { Exit::Done });
+    }
+    finished
 }
 
 /// Whether a list went wrong as one for more disks would, and no suggestion names their number.

@@ -20,10 +20,10 @@ use crate::output::{Output, note};
 const COLUMNS: [&str; 5] = ["solved", "unfinished", "illegal", "unreadable", "bad record"];
 /// Paths into a verdict's JSON.
 #[rustfmt::skip]
-const CSV_KEYS: [&str; 21] = [
+const CSV_KEYS: [&str; 24] = [
     "id", "outcome", "score", "disks", "pegs", "rules", "accepted", "optimal", "optimal_certainty", "remaining",
     "certainty", "first_detour", "first_wrong_board", "position", "refusal/index", "refusal/line", "refusal/reason",
-    "refusal/message", "cause", "error", "meta",
+    "refusal/message", "cause", "error", "meta", "model", "tokens", "truncated",
 ];
 const LONGEST_NAME: usize = 1000;
 
@@ -73,7 +73,8 @@ impl Printer {
         let name = name(identity);
         self.progress.inc(1);
         self.progress.suspend(|| {
-            let object = json::Verdict { id: &identity.id, grade, meta: identity.meta.as_deref() };
+            let Identity { id, meta, completion } = identity;
+            let object = json::Verdict { id, grade, meta: meta.as_deref(), completion };
             if self.is_csv {
                 let object = serde_json::to_value(object).unwrap_or_else(|_| json!(grade));
                 write_fields(out, &object, &CSV_KEYS)?;
@@ -83,7 +84,9 @@ impl Printer {
             // Whoever feeds records through a pipe may be waiting for this one.
             out.flush()?;
             if !out.json && !self.is_csv {
-                grade.notes.iter().for_each(|text| note(format_args!("note: {name}: {text}")));
+                let cut = (completion.truncated == Some(true)).then_some("it ran out of tokens");
+                let notes = grade.notes.iter().map(String::as_str).chain(cut);
+                notes.for_each(|text| note(format_args!("note: {name}: {text}")));
             }
             Ok(())
         })

@@ -37,6 +37,12 @@ pub fn verdict(grade: &Grade, is_many: bool) -> String {
 
 fn headline(grade: &Grade) -> String {
     match &grade.result {
+        Ok(judged) if grade.next_move && judged.accepted == 1 => match judged.outcome {
+            Outcome::Solved => "solved: a shortest solution starts with this move".to_owned(),
+            _ => {
+                "unfinished: the move is legal, but no shortest solution starts with it".to_owned()
+            }
+        },
         Ok(judged) => describe::outcome(judged),
         Err(error) if grade.is_bad_record() => format!("bad record: {error}"),
         Err(error) => format!("unreadable: {error}"),
