@@ -1,5 +1,8 @@
 """What the single and the vector environment share: their native episodes, spaces and pictures."""
 
+# Before Gymnasium 1.4 the spaces are not generic, so annotations must not be evaluated.
+from __future__ import annotations
+
 import colorsys
 from typing import Any, Literal
 
