@@ -3,8 +3,10 @@
 from importlib.util import find_spec
 
 from ._games import Game, Move, Solution, solve
-from ._grading import TaskRow, grade, reward, strict_reward, tasks
+from ._grading import grade, reward, strict_reward
 from ._remote import Connection, RemoteGame, connect
+from ._report import report
+from ._tasks import TaskRow, tasks
 from ._verdict import Candidate, Judgement, Refusal, Suggestion, Verdict
 from .errors import HanoiError, IllegalMoveError, NoMoveError, PuzzleError, ServerError
 
@@ -27,6 +29,7 @@ __all__ = [
     "Verdict",
     "connect",
     "grade",
+    "report",
     "reward",
     "solve",
     "strict_reward",

@@ -86,15 +86,14 @@ class Game:
 
         An illegal move raises `IllegalMoveError`, and changes nothing.
         """
-        if to is not None:
-            text = f"{move} {to}"
-        elif isinstance(move, int | str):
-            text = str(move)
-        elif len(move) == 3:
-            text = "Move disk {} from {} to {}".format(*move)
-        else:
-            text = " ".join(map(str, move))
-        return Move._make(self._inner.play(text))
+        if to is None and isinstance(move, str | int):
+            return Move._make(self._inner.play(str(move)))
+        parts: list[Any] = [move, to] if to is not None else list(move)  # type: ignore[arg-type]
+        if len(parts) not in (2, 3):
+            raise ValueError("this is not one move; a move is two pegs, or a disk and two pegs")
+        disk = _number(parts[0]) if len(parts) == 3 else None
+        source, target = (peg if isinstance(peg, str) else _number(peg) for peg in parts[-2:])
+        return Move._make(self._inner.play((disk, source, target)))
 
     def undo(self, count: int = 1) -> None:
         """Take back the last moves. If fewer stand, raise `NoMoveError` and take back none."""
@@ -154,6 +153,16 @@ class Game:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _replayed, (self.puzzle, self.history)
+
+
+def _number(value: Any) -> int:
+    try:
+        number = int(value) if isinstance(value, str) else operator.index(value)
+    except TypeError:
+        raise ValueError(f"a disk or a peg cannot be a {type(value).__name__}") from None
+    if not 0 <= number < 2**32:
+        raise ValueError("disks and pegs count from 1")
+    return number
 
 
 def _replayed(puzzle: dict[str, Any], history: list[Move]) -> Game:

@@ -1,69 +1,20 @@
-"""Making tasks, and grading replies."""
+"""Grading replies."""
 
 import json
-import operator
+import warnings
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
 from types import EllipsisType
-from typing import Any, Literal, TypedDict
+from typing import Any
 
 from . import _native
-from ._settings import ALIASES, PUZZLE_KEYS, READER_KEYS, encode, plain, to_json
+from ._settings import ALIASES, PUZZLE_KEYS, READER_KEYS, encode, is_null, plain, to_json
 from ._verdict import Verdict, attributes
 from .errors import PuzzleError
 
 KEYS = PUZZLE_KEYS + READER_KEYS
-
-#: A number, a `range`, or both ends of one, as `(3, 10)` or `"3..10"`.
-Range = int | range | tuple[int, int] | str
-
-
-class TaskRow(TypedDict):
-    """A row of ``hanoi tasks``. `optimal` is a string, since Arrow's integers end at 64 bits."""
-
-    id: str
-    prompt: str
-    answer: str | None
-    rules: str
-    pegs: int
-    disks: int
-    start: str
-    goal: str
-    allow_reverse: bool
-    optimal: str
-
-
-def tasks(
-    disks: Range | None = None,
-    count: int | None = None,
-    seed: int = 0,
-    *,
-    distance: Range | None = None,
-    split: Literal["train", "test"] | None = None,
-    **puzzle: Any,
-) -> list[TaskRow]:
-    """Make `count` different tasks of each size: by default ten, or all if there are fewer.
-
-    The start and goal are random unless given. `distance` is the fewest moves that solve a task.
-    """
-    for name, number in (("count", count), ("seed", seed)):
-        if number is not None and not 0 <= operator.index(number) < 2**64:
-            raise PuzzleError(f"{name} must be a whole number from 0 to 2**64 - 1")
-    rows: list[TaskRow] = json.loads(
-        _native.tasks(encode(puzzle), _range(disks), count, seed, _range(distance), split)
-    )
-    return rows
-
-
-def _range(span: Range | None) -> str | None:
-    if isinstance(span, range):
-        if span.step != 1:
-            raise PuzzleError("a range of disks or distances must have the step 1")
-        return f"{span.start}..{span.stop - 1}"
-    if isinstance(span, tuple) and len(span) == 2:
-        return f"{span[0]}..{span[1]}"
-    return None if span is None else str(span)
+SIZE_KEYS = ("disks", "start", "goal")
 
 
 def grade(
@@ -76,38 +27,63 @@ def grade(
     A text of None, which an API returns when a model runs out of tokens, has no moves.
     """
     known = _settings(puzzle_and_options)
+    for name in puzzle_and_options.keys() - known.keys():
+        meant = _misspelt(name)
+        if meant and meant not in known and not (meant == "disks" and "start" in known):
+            raise TypeError(f"unexpected keyword argument {name!r}; did you mean {meant!r}?")
     if text is ... and "text" not in puzzle_and_options:
         raise TypeError("grade() needs a text, as its first argument or as the keyword text")
     text = puzzle_and_options.get("text") if text is None or text is ... else text
     found = json.loads(_native.grade(_reply(text), encode(known, KEYS)))
-    copied: dict[str, Any] = {key: puzzle_and_options.get(key) for key in ("id", "meta")}
-    return Verdict(**attributes(found), **copied)
+    return Verdict(**attributes(found), **_copied(puzzle_and_options))
 
 
-def reward(completions: Iterable[Any], **columns: Any) -> list[float]:
+def _copied(record: dict[str, Any]) -> dict[str, Any]:
+    """A record may use the last three keys for something else, so other types are ignored."""
+    model, tokens, truncated = (plain(record.get(key)) for key in ("model", "tokens", "truncated"))
+    is_count = type(tokens) in (int, float) and tokens >= 0 and tokens % 1 == 0
+    return {
+        "id": record.get("id"),
+        "meta": record.get("meta"),
+        "model": model if isinstance(model, str) else None,
+        "tokens": int(tokens) if is_count else None,
+        "truncated": truncated if isinstance(truncated, bool) else None,
+    }
+
+
+def reward(completions: Iterable[Any], **columns: Any) -> list[float | None]:
     """Score each completion, as TRL's trainers ask for it.
 
     A keyword that `grade` knows is a column with a value for each completion, or one value for
-    all. Others are ignored. No completion makes this raise, but a bad puzzle does.
+    all. Others are ignored. A row whose puzzle columns are all null is some other task's, and gets
+    None. No completion makes this raise, but a bad puzzle does.
     """
     if isinstance(completions, str):
         raise TypeError("completions must be a list; put one reply in brackets")
     texts = [_reply_or_nothing(completion) for completion in completions]
-    table = {
-        key: _column(key, plain(values), len(texts)) for key, values in _settings(columns).items()
-    }
+    given = {key: plain(values) for key, values in _settings(columns).items()}
+    table = {key: _column(key, values, len(texts)) for key, values in given.items()}
+    puzzle = [key for key in given if ALIASES.get(key, key) in PUZZLE_KEYS]
+    if not puzzle and any(_misspelt(name) == "disks" for name in columns):
+        warnings.warn("no column is called disks, so each puzzle has three", stacklevel=2)
+    # One value for all, such as a rule set, does not make a row ours unless it gives the size.
+    varying = [key for key in puzzle if not _is_single(given[key])]
+    telling = varying + [key for key in SIZE_KEYS if key in given] if varying else []
+
     # A trainer samples each task several times, so the rows repeat.
-    encoded: dict[str, str] = {}
+    encoded: dict[str, str | None] = {}
     records = []
     for values in zip(*table.values(), strict=True) if table else [()] * len(texts):
         key = repr(values)
         if key not in encoded:
-            encoded[key] = encode(dict(zip(table, values, strict=True)), KEYS)
+            row = dict(zip(table, values, strict=True))
+            is_foreign = bool(telling) and all(is_null(plain(row[name])) for name in telling)
+            encoded[key] = None if is_foreign else encode(row, KEYS)
         records.append(encoded[key])
     return _native.scores(texts, records)
 
 
-def strict_reward(completions: Iterable[Any], **columns: Any) -> list[float]:
+def strict_reward(completions: Iterable[Any], **columns: Any) -> list[float | None]:
     """Like `reward`, but a reply must end with its moves, each on a line that matches `template`.
 
     By default that is the sentence that a task's prompt asks for. Nothing is guessed, so this is
@@ -117,12 +93,7 @@ def strict_reward(completions: Iterable[Any], **columns: Any) -> list[float]:
 
 
 def _settings(arguments: dict[str, Any]) -> dict[str, Any]:
-    known = {key: value for key, value in arguments.items() if key in KEYS or key in ALIASES}
-    for name in arguments.keys() - known.keys():
-        meant = _misspelt(name)
-        if meant and meant not in known and not (meant == "disks" and "start" in known):
-            raise TypeError(f"unexpected keyword argument {name!r}; did you mean {meant!r}?")
-    return known
+    return {key: value for key, value in arguments.items() if key in KEYS or key in ALIASES}
 
 
 @lru_cache(maxsize=256)
@@ -133,8 +104,12 @@ def _misspelt(name: str) -> str | None:
     return next(iter(get_close_matches(name.lower(), KEYS, n=1, cutoff=0.85)), None)
 
 
+def _is_single(values: Any) -> bool:
+    return isinstance(values, str) or not isinstance(values, Iterable)
+
+
 def _column(key: str, values: Any, length: int) -> Sequence[Any]:
-    if isinstance(values, str) or not isinstance(values, Iterable):
+    if _is_single(values):
         return [values] * length
     column = list(values)
     are_names = all(isinstance(name, str) and "," not in name for name in column)

@@ -1,5 +1,6 @@
 """A verdict, with the keys of ``hanoi check --json`` as attributes."""
 
+import json
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
@@ -59,23 +60,72 @@ class Verdict(Judgement):
     candidates: "list[Candidate] | None" = None
     id: Any = None
     meta: Any = None
+    model: str | None = None
+    tokens: int | None = None
+    truncated: bool | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The verdict as JSON values, which ``hanoi report`` reads."""
         return asdict(self, dict_factory=_as_json)
 
+    def to_row(self) -> dict[str, str | int | float | bool]:
+        """The verdict as a flat row, with the same keys and types whatever it holds.
+
+        No value is None, since `datasets` takes a column's type from its first rows. What is absent
+        is an empty string, -1 or False. `meta` is JSON, and the counts that can pass 64 bits are
+        strings.
+        """
+        refusal = self.refusal or Refusal(index=-1, reason="", message="")
+        texts = {
+            "id": self.id,
+            "model": self.model,
+            "outcome": self.outcome,
+            "rules": self.rules,
+            "position": self.position,
+            "optimal": self.optimal,
+            "optimal_certainty": self.optimal_certainty,
+            "remaining": self.remaining,
+            "certainty": self.certainty,
+            "refusal_reason": refusal.reason,
+            "refusal_message": refusal.message,
+            "cause": self.cause,
+            "error": self.error,
+            "meta": None if self.meta is None else json.dumps(self.meta, default=str),
+        }
+        counts = {
+            "disks": self.disks,
+            "pegs": self.pegs,
+            "accepted": self.accepted,
+            "first_detour": self.first_detour,
+            "first_wrong_board": self.first_wrong_board,
+            "refusal_index": refusal.index,
+            "refusal_line": refusal.line,
+            "tokens": self.tokens,
+        }
+        return {
+            **{key: "" if text is None else str(text) for key, text in texts.items()},
+            **{key: -1 if count is None else count for key, count in counts.items()},
+            "score": float(self.score),
+            "solved": self.outcome == "solved",
+            "truncated": bool(self.truncated),
+        }
+
 
 @dataclass(frozen=True, kw_only=True)
 class Candidate(Verdict):
-    """One of the lists in a reply, with its first and last line."""
+    """One of the lists in a reply, with its first and last line, and the characters before it."""
 
     lines: list[int]
     thinking: bool
     chosen: bool
+    offset: int = 0
 
 
 def _as_json(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-    only_if_set = ("error", "candidates", "id", "meta", "line")
+    only_if_set: tuple[str, ...] = ("error", "candidates", "id", "meta", "line")
+    if any(key == "chosen" for key, _ in fields):
+        # These describe the whole reply, and not one of its lists.
+        only_if_set += ("model", "tokens", "truncated")
     return {
         key: str(value) if key in LONG_COUNTS and value is not None else value
         for key, value in fields

@@ -11,15 +11,19 @@ from inspect_ai.tool import Tool, ToolDef, ToolError
 
 from . import _native
 from ._games import Game
-from ._grading import Range, TaskRow, grade, tasks
+from ._grading import grade
 from ._settings import encode
+from ._tasks import Range, TaskRow, tasks
 from ._verdict import Verdict
 
 PLAY_INSTRUCTIONS = (
     "Play with the `move` tool, one move in each call, until you reach the goal. "
     "Use as few moves as you can. A refused move changes nothing."
 )
-METRICS: dict[str, Any] = {"solved": [mean(), stderr()], "score": [mean(), stderr()]}
+
+
+def _metrics(*more: str) -> dict[str, Any]:
+    return {name: [mean(), stderr()] for name in ("solved", "score", *more)}
 
 
 def _puzzle(row: TaskRow) -> dict[str, Any]:
@@ -31,17 +35,17 @@ def _sample(row: TaskRow, prompt: str) -> Sample:
     return Sample(input=prompt, target=row["answer"] or "", id=row["id"], metadata=metadata)
 
 
-def _score(verdict: Verdict, **more: Any) -> Score:
+def _score(verdict: Verdict, **more: int) -> Score:
     trouble = verdict.error or (verdict.refusal.message if verdict.refusal else None)
     return Score(
-        value={"solved": int(verdict.outcome == "solved"), "score": verdict.score},
+        value={"solved": int(verdict.outcome == "solved"), "score": verdict.score, **more},
         answer=verdict.outcome,
         explanation=trouble or f"{verdict.accepted} moves; the fewest is {verdict.optimal}",
         metadata={**verdict.to_dict(), **more},
     )
 
 
-@scorer(metrics=METRICS)
+@scorer(metrics=_metrics())
 def hanoi_scorer() -> Scorer:
     """Judge the final answer of the reply against the puzzle in the sample's metadata."""
 
@@ -113,13 +117,15 @@ def play(turns_per_move: int) -> Solver:
     return solve
 
 
-@scorer(metrics=METRICS)
+@scorer(metrics=_metrics("refused", "solved_without_refusal"))
 def hanoi_play_scorer() -> Scorer:
-    """Judge the moves that the tool accepted."""
+    """Judge the moves that the tool accepted, and count those that it refused."""
 
     async def score(state: TaskState, target: Target) -> Score:
         verdict = grade("\n".join(state.store.get("moves", [])), extract=False, **state.metadata)
-        return _score(verdict, refused=state.store.get("refused", 0))
+        refused = state.store.get("refused", 0)
+        is_clean = verdict.outcome == "solved" and refused == 0
+        return _score(verdict, refused=refused, solved_without_refusal=int(is_clean))
 
     return score
 

@@ -6,7 +6,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::game::{Triple, triple};
-use crate::settings::{self, TABLES, bad_puzzle};
+use crate::settings::{self, bad_puzzle};
 
 /// With no more positions than this, each distance is worked out only once.
 const MOST_REMEMBERED: u64 = 1 << 21;
@@ -157,7 +157,7 @@ impl Environments {
             .filter(|count| *count <= MOST_REMEMBERED && puzzle.allow_reverse())
             .unwrap_or(0);
         let mut rules = Rules {
-            guide: py.detach(|| TABLES.guide(&puzzle)),
+            guide: settings::guide_to(py, puzzle)?,
             spec,
             actions: (0..)
                 .map_while(|action| Step::from_action(action, puzzle.pegs()))

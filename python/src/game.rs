@@ -22,8 +22,45 @@ pub fn illegal(reason: Reason, message: String) -> PyErr {
     IllegalMoveError::new_err((message, json!(reason).as_str().unwrap_or_default().to_owned()))
 }
 
+/// A move as it crosses from Python: a text, or any disk and two pegs.
+#[derive(FromPyObject)]
+pub enum MoveArgument {
+    Text(String),
+    Parts(Option<u32>, PegArgument, PegArgument),
+}
+
+#[derive(FromPyObject)]
+pub enum PegArgument {
+    Name(String),
+    Number(u32),
+}
+
+impl MoveArgument {
+    pub fn attempt(&self, puzzle: &Puzzle) -> PyResult<Attempt> {
+        match self {
+            Self::Text(text) => typed_move(text, puzzle),
+            Self::Parts(disk, from, to) => {
+                Ok(Attempt { disk: *disk, from: from.number(puzzle)?, to: to.number(puzzle)? })
+            }
+        }
+    }
+}
+
+impl PegArgument {
+    /// A peg that the board lacks is left for the referee to refuse.
+    fn number(&self, puzzle: &Puzzle) -> PyResult<u32> {
+        match self {
+            Self::Number(number) => Ok(*number),
+            Self::Name(name) => notation::read_peg(name, puzzle).ok_or_else(|| {
+                let name = excerpt(name);
+                PyValueError::new_err(format!("\"{name}\" is not one peg, such as A or 1"))
+            }),
+        }
+    }
+}
+
 /// One move, typed as on the command line.
-pub fn attempt(text: &str, puzzle: &Puzzle) -> PyResult<Attempt> {
+fn typed_move(text: &str, puzzle: &Puzzle) -> PyResult<Attempt> {
     let list = notation::read_typed(text, puzzle, Some(PegBase::One))
         .ok()
         .filter(|list| list.attempts().len() == 1);
@@ -73,7 +110,7 @@ pub struct Solution(hanoi_puzzle::Solution);
 impl Solution {
     #[new]
     fn new(py: Python, settings: &str) -> PyResult<Self> {
-        let guide = py.detach(|| settings::guide(settings))?;
+        let guide = settings::guide(py, settings)?;
         guide.solve(&guide.puzzle().start_state()).map(Self).map_err(bad_puzzle)
     }
 
@@ -115,13 +152,13 @@ pub struct LocalGame {
 impl LocalGame {
     #[new]
     fn new(py: Python, settings: &str) -> PyResult<Self> {
-        let guide = py.detach(|| settings::guide(settings))?;
+        let guide = settings::guide(py, settings)?;
         Ok(Self { state: guide.puzzle().start_state(), guide, played: Vec::new() })
     }
 
-    fn play(&mut self, text: &str) -> PyResult<Triple> {
+    fn play(&mut self, r#move: MoveArgument) -> PyResult<Triple> {
         let puzzle = self.guide.puzzle();
-        let played = puzzle.play_in_session(&mut self.state, attempt(text, puzzle)?);
+        let played = puzzle.play_in_session(&mut self.state, r#move.attempt(puzzle)?);
         let played = played.map_err(|refusal| illegal(refusal.reason(), refusal.to_string()))?;
         self.played.push(played);
         Ok(triple(played))

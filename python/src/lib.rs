@@ -5,8 +5,11 @@
 mod environment;
 mod game;
 mod grading;
+mod interrupt;
 mod remote;
+mod report;
 mod settings;
+mod tasks;
 
 #[pyo3::pymodule]
 mod _native {
@@ -15,7 +18,11 @@ mod _native {
     #[pymodule_export]
     use crate::game::{LocalGame, MoveIterator, Solution, draw_text, statement};
     #[pymodule_export]
-    use crate::grading::{last_reply, scores, tasks, verdict};
+    use crate::grading::{last_reply, scores, verdict};
     #[pymodule_export]
     use crate::remote::{Connection, RemoteGame};
+    #[pymodule_export]
+    use crate::report::Report;
+    #[pymodule_export]
+    use crate::tasks::TaskRows;
 }

@@ -9,7 +9,8 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use tokio::runtime::{Builder, Runtime};
 
-use crate::game::{Standing, Triple, attempt, illegal, settings_of, triple};
+use crate::game::{MoveArgument, Standing, Triple, illegal, settings_of, triple};
+use crate::interrupt;
 use crate::settings::{self, NoMoveError, ServerError, bad_puzzle};
 
 fn exception(error: remote::Error) -> PyErr {
@@ -55,11 +56,10 @@ pub struct Connection {
 }
 
 impl Connection {
-    fn call<T: Send>(
-        &self,
-        py: Python,
-        call: impl AsyncFnOnce(&Remote) -> remote::Result<T> + Send,
-    ) -> PyResult<T> {
+    fn call<T: Send, F>(&self, py: Python, call: F) -> PyResult<T>
+    where
+        F: AsyncFnOnce(&Remote) -> remote::Result<T> + Send,
+    {
         let link = {
             let mut link = self.link.lock().unwrap_or_else(PoisonError::into_inner);
             // A forked child has none of its parent's threads, and would wait for them if it dropped them.
@@ -68,7 +68,13 @@ impl Connection {
             }
             Arc::clone(&link)
         };
-        py.detach(|| link.runtime.block_on(call(&link.remote))).map_err(exception)
+        let answer = async |call: F| {
+            tokio::select! {
+                answer = call(&link.remote) => answer.map_err(exception),
+                error = interrupt::signal() => Err(error),
+            }
+        };
+        py.detach(|| link.runtime.block_on(answer(call)))
     }
 }
 
@@ -125,8 +131,8 @@ impl RemoteGame {
 
 #[pymethods]
 impl RemoteGame {
-    fn play(&self, py: Python, text: &str) -> PyResult<Triple> {
-        let attempt = attempt(text, &self.puzzle)?;
+    fn play(&self, py: Python, r#move: MoveArgument) -> PyResult<Triple> {
+        let attempt = r#move.attempt(&self.puzzle)?;
         let sent = self
             .connection
             .get()

@@ -4,8 +4,10 @@ use std::fmt::Display;
 use std::sync::LazyLock;
 
 use hanoi_puzzle::record::Record;
-use hanoi_puzzle::{Guide, Settings, Tables};
+use hanoi_puzzle::{Guide, Puzzle, Settings, Tables};
 use pyo3::prelude::*;
+
+use crate::interrupt;
 
 pyo3::import_exception!(hanoi_referee.errors, PuzzleError);
 pyo3::import_exception!(hanoi_referee.errors, IllegalMoveError);
@@ -25,7 +27,12 @@ pub fn parse(json: &str) -> PyResult<Settings> {
     Record::parse(json).and_then(|record| record.settings(defaults)).map_err(bad_puzzle)
 }
 
-/// This may build a table, so call it without the GIL.
-pub fn guide(json: &str) -> PyResult<Guide> {
-    Ok(TABLES.guide(&parse(json)?.puzzle().map_err(bad_puzzle)?))
+pub fn guide(py: Python, json: &str) -> PyResult<Guide> {
+    guide_to(py, parse(json)?.puzzle().map_err(bad_puzzle)?)
+}
+
+/// This may build a table, which takes a second or two.
+pub fn guide_to(py: Python, puzzle: Puzzle) -> PyResult<Guide> {
+    let build = || interrupt::on_thread(py, move || TABLES.guide(&puzzle));
+    TABLES.ready_guide(&puzzle).map_or_else(build, Ok)
 }

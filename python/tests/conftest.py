@@ -15,6 +15,11 @@ def root():
 
 
 @pytest.fixture
+def binaries():
+    return BINARIES
+
+
+@pytest.fixture
 def hanoi():
     """Runs the command line, and gives the objects that it prints."""
 

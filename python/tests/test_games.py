@@ -87,3 +87,16 @@ def test_forked_workers_each_get_sessions_of_their_own(server):
         worker.join()
     assert [worker.exitcode for worker in workers] == [0] * 8
     assert len({made.get() for _ in range(200)}) == 200
+
+
+@pytest.mark.parametrize(
+    "pegs", [("disk 1 from A", "to C"), ("A C", ""), ("A", "C # B"), ("", "AC"), (-1, 3), (1.5, 3)]
+)
+def test_an_argument_holds_one_peg_and_no_more(new_game, pegs):
+    game = new_game(disks=2)
+    with pytest.raises(ValueError):
+        game.move(*pegs)
+    assert game.move(" left", "3") == game.history[0] == (1, 1, 3)
+    with pytest.raises(IllegalMoveError) as refused:
+        game.move((1, 1, 2))
+    assert refused.value.reason == "WRONG_DISK"

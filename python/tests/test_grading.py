@@ -61,8 +61,10 @@ def test_a_verdict_has_whole_numbers_and_pickles():
         (lambda: tasks(1, 7), PuzzleError, "only 6"),
         (lambda: tasks(seed=-1), PuzzleError, "seed"),
         (lambda: tasks(colour="red"), TypeError, "colour"),
-        (lambda: reward(["AC"], num_disks=[1]), TypeError, "did you mean 'disks'"),
-        (lambda: tasks([3, 5]), PuzzleError, "a whole number or a range"),
+        (lambda: tasks(prompt="{disk}"), PuzzleError, "unknown slot {disk}"),
+        (lambda: tasks(prompt="tripels"), PuzzleError, "moves, triples or step"),
+        (lambda: tasks(samples=0), PuzzleError, "samples"),
+        (lambda: tasks([3, 4, 5]), PuzzleError, "a whole number or a range"),
         (lambda: reward(["AC"], disks=[0]), PuzzleError, "choose 1 to 64"),
         (lambda: reward(["AC"], disks=[1, 1]), PuzzleError, "2 values"),
     ],
@@ -107,7 +109,7 @@ def test_a_long_call_lets_other_threads_run():
 
 def test_the_manual_runs(root):
     blocks = re.findall(r"```python\n(.*?)```", (root / "docs/python.md").read_text(), re.DOTALL)
-    assert len(blocks) == 4
+    assert len(blocks) == 5
     for block in blocks:
         exec(block, {})
     [readme] = re.findall(r"```python\n(.*?)```", (root / "README.md").read_text(), re.DOTALL)
@@ -136,3 +138,38 @@ def test_no_text_is_a_failure_even_where_no_moves_would_do():
 def test_one_list_of_disk_names_serves_every_row():
     replies = ["[('a', 2), ('b', 3), ('a', 3)]", "[('b', 3)]"]
     assert reward(replies, disks=2, disk_names=["a", "b"]) == [1.0, 0.0]
+
+
+def test_reward_guesses_at_no_columns_name():
+    unrelated = {"n": [7], "goals": ["win"], "rule": ["x"], "templates": ["y"], "step": [12]}
+    assert reward(["AC"], disks=[1], **unrelated) == [1.0]
+    with pytest.warns(UserWarning, match="no column is called disks"):
+        assert reward(["AC"], num_disks=[1]) != [1.0]
+
+
+def test_another_tasks_row_gets_no_reward():
+    [row] = tasks(3, 1)
+    columns = {key: [value, None, float("nan")] for key, value in row.items()}
+    assert reward([row["answer"]] * 3, **columns) == [1.0, None, None]
+    assert strict_reward(["x", "x"], disks=[1, None], allow_reverse=True) == [0.0, None]
+    assert reward(["AC", "AB"], disks=1, to_peg=[None, "B"]) == [1.0, 1.0]
+
+
+@pytest.mark.parametrize("prompt", ["moves", "triples", "step"])
+def test_each_prompts_rows_are_the_command_lines_and_grade_themselves(hanoi, prompt):
+    rows = tasks([3, 4], 3, samples=2, prompt=prompt)
+    assert rows == hanoi(*f"tasks --local -n 3..4 --count 3 --samples 2 --prompt {prompt}".split())
+    columns = {key: [row[key] for row in rows] for key in rows[0]}
+    for score in (reward, strict_reward):
+        assert score(columns["answer"], **columns) == [1.0] * 12
+        assert score(columns["prompt"], **columns) == [0.0] * 12
+    assert hanoi_referee.Game(**rows[0]).optimal == int(rows[0]["optimal"])
+
+
+def test_a_prompt_may_be_a_wording_a_file_or_a_chat(tmp_path):
+    (tmp_path / "prompt.txt").write_text("\ufeff{disks} disks\r\n", encoding="utf-8")
+    towers = {"from_peg": "A", "to_peg": "C"}
+    assert tasks(5, prompt=tmp_path / "prompt.txt", **towers)[0]["prompt"] == "5 disks"
+    with pytest.warns(UserWarning, match="the start is random"):
+        [row] = tasks(5, 1, prompt="{disks} disks", chat=True)
+    assert row["prompt"] == [{"role": "user", "content": "5 disks"}]

@@ -35,7 +35,7 @@ def test_the_model_plays_through_the_tool(evaluate):
     calls = [{"from_peg": move[0], "to_peg": move[1]} for move in ["AB", "AB", "AC", "BC"]]
     outputs = [ModelOutput.for_tool_call("mockllm", "move", call) for call in calls]
     log = evaluate("hanoi_play", outputs, disks=2, from_peg="A", to_peg="C")
-    assert means(log) == {"solved": 1, "score": 1}
+    assert means(log) == {"solved": 1, "score": 1, "refused": 1, "solved_without_refusal": 0}
     [score] = log.samples[0].scores.values()
     assert score.metadata["refused"] == 1
 
@@ -46,4 +46,11 @@ def test_a_model_that_stops_is_scored_on_its_progress(evaluate):
         ModelOutput.from_content("mockllm", "Move disk 2 from A to C, and then B to C."),
     ]
     log = evaluate("hanoi_play", outputs, disks=2, from_peg="A", to_peg="C")
-    assert means(log) == {"solved": 0, "score": pytest.approx(0.4 / 3)}
+    expected = {"solved": 0, "score": 0.4 / 3, "refused": 0, "solved_without_refusal": 0}
+    assert means(log) == pytest.approx(expected)
+
+
+def test_a_game_with_no_refusal_is_counted(evaluate):
+    outputs = [ModelOutput.for_tool_call("mockllm", "move", {"from_peg": "A", "to_peg": "C"})]
+    log = evaluate("hanoi_play", outputs, disks=[1, 1], from_peg="A", to_peg="C")
+    assert means(log)["solved_without_refusal"] == 1
