@@ -28,11 +28,20 @@ for body, group in groupby(requests, key=lambda request: request["body"]):
         max_new_tokens=body.get("max_completion_tokens", 512),
         num_return_sequences=len(ids),
     )
-    for custom_id, tokens in zip(ids, outputs[:, prompt["input_ids"].shape[1] :].tolist(), strict=True):
+    for custom_id, tokens in zip(
+        ids, outputs[:, prompt["input_ids"].shape[1] :].tolist(), strict=True
+    ):
         has_ended = tokenizer.eos_token_id in tokens
         count = tokens.index(tokenizer.eos_token_id) + 1 if has_ended else len(tokens)
-        message = {"role": "assistant", "content": tokenizer.decode(tokens, skip_special_tokens=True)}
-        choice = {"index": 0, "message": message, "finish_reason": "stop" if has_ended else "length"}
+        message = {
+            "role": "assistant",
+            "content": tokenizer.decode(tokens, skip_special_tokens=True),
+        }
+        choice = {
+            "index": 0,
+            "message": message,
+            "finish_reason": "stop" if has_ended else "length",
+        }
         reply = {"model": name, "choices": [choice], "usage": {"completion_tokens": count}}
         response = {"status_code": 200, "body": reply}
         print(json.dumps({"custom_id": custom_id, "response": response, "error": None}), flush=True)

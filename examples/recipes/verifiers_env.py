@@ -14,7 +14,9 @@ def hanoi_score(completion: list[Any], info: dict[str, Any]) -> float:
 def load_environment(disks: str = "4..6", count: int = 100) -> verifiers.Environment:
     def dataset(split: Literal["train", "test"]) -> datasets.Dataset:
         rows = hanoi_referee.tasks(disks, count, split=split)
-        return datasets.Dataset.from_list([{"question": row["prompt"], "info": row} for row in rows])
+        return datasets.Dataset.from_list(
+            [{"question": row["prompt"], "info": row} for row in rows]
+        )
 
     rubric = verifiers.Rubric(funcs=[hanoi_score])
     return verifiers.SingleTurnEnv(

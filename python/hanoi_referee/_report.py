@@ -43,7 +43,9 @@ def _as_json(verdict: Verdict | Mapping[str, Any]) -> dict[str, Any]:
         raise TypeError(f"a verdict is a Verdict or a dict, not {type(verdict).__name__}")
     if "refusal_index" not in verdict:
         return dict(verdict)
-    row = {key: None if value in ("", -1) else value for key, value in _without_nan(verdict).items()}
+    row: dict[str, Any] = {
+        key: None if value in ("", -1) else value for key, value in _without_nan(verdict).items()
+    }
     row["refusal"] = {key: row.get(f"refusal_{key}") for key in ("index", "line", "reason")}
     if isinstance(row.get("meta"), str):
         row["meta"] = json.loads(row["meta"])

@@ -75,7 +75,9 @@ def tasks(
     made = _native.TaskRows(encode(puzzle), request)
     if made.warning:
         warnings.warn(made.warning, stacklevel=2)
-    rows: list[TaskRow] = [row for batch in iter(made.next_batch, None) for row in json.loads(batch)]
+    rows: list[TaskRow] = [
+        row for batch in iter(made.next_batch, None) for row in json.loads(batch)
+    ]
     for row in rows if chat else []:
         row["prompt"] = [{"role": "user", "content": row["prompt"]}]
     return rows

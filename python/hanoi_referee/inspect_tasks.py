@@ -69,7 +69,7 @@ def hanoi(
     allow_reverse: bool = False,
 ) -> Task:
     """The model writes out a whole solution. The arguments are those of `tasks`."""
-    puzzle = dict(
+    puzzle: dict[str, Any] = dict(
         rules=rules, pegs=pegs, from_peg=from_peg, to_peg=to_peg, allow_reverse=allow_reverse
     )
     rows = tasks(disks, count, seed, distance=distance, split=split, **puzzle)
@@ -145,7 +145,7 @@ def hanoi_play(
     turns_per_move: int = 3,
 ) -> Task:
     """The model plays through a tool, for 10 turns and `turns_per_move` for each needed move."""
-    puzzle = dict(
+    puzzle: dict[str, Any] = dict(
         rules=rules, pegs=pegs, from_peg=from_peg, to_peg=to_peg, allow_reverse=allow_reverse
     )
     samples = [

@@ -39,7 +39,9 @@ def test_every_form_of_verdict_gives_the_command_lines_report(hanoi, verdicts, f
 
 def test_every_row_has_the_same_keys_and_types(verdicts):
     odd = [grade(None, disks=64), grade("AB", disks=30, pegs=5, id=7, meta=[1])]
-    shapes = {tuple((key, type(value)) for key, value in v.to_row().items()) for v in verdicts + odd}
+    shapes = {
+        tuple((key, type(value)) for key, value in v.to_row().items()) for v in verdicts + odd
+    }
     [shape] = shapes
     assert {kind for _, kind in shape} == {str, int, float, bool}
 

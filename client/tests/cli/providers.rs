@@ -61,7 +61,7 @@ fn a_request_has_only_what_a_provider_takes() {
     assert_eq!((&first["id"], &second["sample"]), (&second["id"], &json!(2)));
     let messages = json!([{"role": "system", "content": "Think."}, {"role": "user", "content": first["prompt"]}]);
     let expected = |sample: u32| {
-        json!({"custom_id": format!("{}-{sample}-CODE", first["id"].as_str().unwrap()), "method": "POST",
+        json!({"custom_id": format!("{}-{sample}-Cu", first["id"].as_str().unwrap()), "method": "POST",
                "url": "/v1/chat/completions", "body": {"model": "m", "temperature": 0.5, "messages": messages}})
     };
     assert_eq!(requests, [expected(1), expected(2)]);

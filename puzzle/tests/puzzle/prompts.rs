@@ -71,7 +71,7 @@ fn a_next_move_is_the_one_that_the_reply_ends_on() {
     for (reply, outcome) in [
         (&*format!("{plan}So, next:\n\n**Move disk 1 from A to B**"), "solved"),
         (&format!("{plan}\n```\nMove disk 1 from A to C\n```"), "unfinished"),
-        ("The best next move is to move disk 1 from A to B.", "solved"),
+        ("The next move is: Move disk 1 from A to B\nThis frees disk 2.", "solved"),
         ("move = [1, 0, 1]\nnext_state = [[2], [1], []]", "solved"),
         ("Move disk 1 from A to B\nNo, wait:\nMove disk 1 from A to C", "unfinished"),
         ("<think>Move disk 1 from A to B</think>Move disk 2 from A to C", "illegal"),
