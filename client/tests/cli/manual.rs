@@ -35,7 +35,8 @@ fn transcripts(page: &Path) -> Vec<String> {
 fn every_transcript_is_real() {
     let pages = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = pages.filter(|page| page.extension().is_some_and(|kind| kind == "md"));
-    let pages = pages.filter(|page| !page.ends_with("teaching.md") && !page.ends_with("class.md"));
+    let have_own_tests = ["class.md", "evaluating.md", "teaching.md"];
+    let pages = pages.filter(|page| !have_own_tests.iter().any(|name| page.ends_with(name)));
     let mut count = 0;
     for page in pages.chain([Path::new(ROOT).join("README.md")]) {
         for transcript in transcripts(&page) {
@@ -46,6 +47,19 @@ fn every_transcript_is_real() {
         }
     }
     assert!(count >= 3);
+}
+
+/// The provider is stood in for by what the model really answered to these requests.
+#[test]
+fn the_evaluating_page_is_real_from_nothing_to_the_plot() {
+    const PROVIDER: &str = "python examples/recipes/run_batch.py";
+    let stand_in = format!("cat '{ROOT}/client/tests/data/model-output.jsonl'");
+    let page = transcripts(&Path::new(ROOT).join("docs/evaluating.md")).concat().replace(PROVIDER, &stand_in);
+    let dir = tempfile::tempdir().unwrap();
+    let real = run_in_shell(&page, dir.path(), "127.0.0.1:0");
+    assert!(real == page, "the page should show:\n{real}");
+    let plot = fs::read_to_string(dir.path().join("rates.svg")).unwrap();
+    assert!(plot == include_str!("../../../docs/rates.svg"));
 }
 
 /// Its transcripts build on each other.
