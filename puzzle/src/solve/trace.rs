@@ -11,8 +11,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod code;
+mod steps;
+mod tree;
+mod words;
+
 use std::fmt;
 
+pub use self::code::Code;
+pub use self::steps::{SolverStep, StepKind, Steps};
+pub use self::tree::{CallTree, MOST_TREE_MOVES, TreeNode};
+pub use self::words::{StateRow, step_verdict};
 use super::algorithm::{Algorithm, join_with_or};
 use super::named::Solver;
 pub use super::named::call_stack::Call;

@@ -1,6 +1,6 @@
 //! The named solvers' states, against the referee and against `auto`.
 
-use hanoi_puzzle::trace::{SolverState, Trace};
+use hanoi_puzzle::trace::{CallTree, SolverState, StepKind, Steps, Trace};
 use hanoi_puzzle::{Algorithm, Guide, Move, Peg, Puzzle, Rules, Spec};
 
 /// Every puzzle of up to five disks that each solver serves.
@@ -95,4 +95,72 @@ fn a_puzzle_that_is_not_served_names_the_algorithms_that_are() {
     );
     assert!(error(Algorithm::Auto, Rules::Classic).ends_with("use recursive or task-stack"));
     assert!(error(Algorithm::Recursive, Rules::Cyclic).ends_with("serves this puzzle"));
+}
+
+#[test]
+fn the_steps_hold_the_solvers_moves_and_its_calls() {
+    for (algorithm, puzzle) in served() {
+        let steps = Steps::new(algorithm, &puzzle).unwrap();
+        let moves = steps.filter_map(|step| match step.kind {
+            StepKind::Move(played) => Some((played, step.state)),
+            _ => None,
+        });
+        // A move's task is the last one that was taken, and no longer the first.
+        let comparable = |(played, state)| match state {
+            SolverState::Tasks { waiting, .. } => format!("{played} {waiting:?}"),
+            other => format!("{played} {other:?}"),
+        };
+        assert!(moves.map(comparable).eq(Trace::new(algorithm, &puzzle).unwrap().map(comparable)));
+    }
+}
+
+/// Puts the values of the call that runs a marked line into that line.
+#[test]
+fn the_marked_line_of_a_recursion_is_the_one_that_takes_the_step() {
+    for (_, puzzle) in served().into_iter().filter(|(one, _)| *one == Algorithm::Recursive) {
+        let steps = Steps::new(Algorithm::Recursive, &puzzle).unwrap();
+        let code: Vec<&str> = steps.code().lines().collect();
+        for step in steps.skip(1) {
+            let SolverState::Calls(calls) = &step.state else { panic!() };
+            let own = calls[calls.len() - 1];
+            let (runner, expected) = match step.kind {
+                StepKind::Call => (calls[calls.len() - 2], own.to_string()),
+                StepKind::Move(Move { disk, from, to }) => {
+                    (own, format!("move({disk}, {from}, {to})"))
+                }
+                _ => (own, "return".to_owned()),
+            };
+            let spare = Peg::all(3).find(|peg| ![runner.from, runner.to].contains(peg)).unwrap();
+            let line =
+                code[step.lines.end - 1].trim().replace("(n,", &format!("({},", runner.disks));
+            let line = line.replace("n - 1", &runner.disks.saturating_sub(1).to_string());
+            let pegs = [("src", runner.from), ("dst", runner.to), ("spare", spare)];
+            let line =
+                pegs.iter().fold(line, |line, (name, peg)| line.replace(name, &peg.to_string()));
+            assert_eq!(line, expected);
+        }
+    }
+}
+
+#[test]
+fn each_call_of_a_tree_stands_over_its_own_moves() {
+    for (algorithm, puzzle) in
+        served().into_iter().filter(|(one, _)| *one != Algorithm::ThreeStacks)
+    {
+        let nodes = CallTree::of(Steps::new(algorithm, &puzzle).unwrap()).unwrap().nodes;
+        let moves: Vec<_> = nodes.iter().filter(|node| node.played.is_some()).collect();
+        assert!(moves.iter().filter_map(|node| node.played).eq(shortest(&puzzle)));
+        assert!(moves.iter().enumerate().all(|(at, node)| node.column == at as f64));
+        for node in &nodes {
+            let during =
+                moves.iter().filter(|it| (node.steps.0..=node.steps.1).contains(&it.steps.0));
+            let columns: Vec<f64> = during.map(|it| it.column).collect();
+            assert_eq!(node.column, columns.iter().sum::<f64>() / columns.len() as f64);
+            let parent = node.parent.map(|at| &nodes[at]);
+            assert_eq!(parent.map_or(0, |parent| parent.depth + 1), node.depth);
+            assert!(
+                parent.is_none_or(|it| it.steps.0 < node.steps.0 && node.steps.1 <= it.steps.1)
+            );
+        }
+    }
 }

@@ -20,6 +20,15 @@ pub struct Call {
     pub step: u8,
 }
 
+/// What a solver does. A call's own `step` is that of its caller, and 0 if it has none.
+#[derive(Clone, Copy, Debug)]
+pub enum Event {
+    Call(Call),
+    /// The move, and which step of its call it is.
+    Move(Move, u8),
+    Return,
+}
+
 /// Enough moves have been made for now.
 pub struct Paused;
 
@@ -34,6 +43,8 @@ pub struct CallStack {
     way_back: Vec<u8>,
     moves: Vec<Move>,
     wanted: usize,
+    /// Kept only for someone who follows the calls.
+    events: Option<Vec<Event>>,
 }
 
 impl CallStack {
@@ -47,17 +58,31 @@ impl CallStack {
     #[inline(always)]
     pub fn play(&mut self, disk: u8, from: Peg, to: Peg) -> Result<(), Paused> {
         if self.begin_step() {
-            self.moves.push(Move::new(disk, from, to));
+            let played = Move::new(disk, from, to);
+            self.moves.push(played);
+            self.record(|step| Event::Move(played, step));
         }
         if self.moves.len() < self.wanted { Ok(()) } else { Err(Paused) }
     }
 
     #[inline(always)]
     fn enter(&mut self, solve: Solve, disks: u8, from: Peg, to: Peg) -> Result<(), Paused> {
+        self.record(|step| Event::Call(Call { disks, from, to, step }));
         self.calls.push(Call { disks, from, to, step: 0 });
         solve(self, disks, from, to)?;
         self.calls.pop();
+        self.record(|_| Event::Return);
         Ok(())
+    }
+
+    /// What happens on the way back to the pause was recorded before it.
+    #[inline(always)]
+    fn record(&mut self, event: impl FnOnce(u8) -> Event) {
+        if let Some(events) = &mut self.events
+            && self.way_back.is_empty()
+        {
+            events.push(event(self.calls.last().map_or(0, |call| call.step)));
+        }
     }
 
     /// Counts a step of the innermost call, and says whether any of it is still to do.
@@ -102,6 +127,13 @@ impl Recursion {
             let _paused_or_done = stack.enter(self.solve, disks, from, to);
         }
         &stack.moves
+    }
+
+    /// All that happens up to the next move, or else up to the end.
+    pub fn next_events(&mut self) -> Vec<Event> {
+        self.stack.events = Some(Vec::new());
+        self.resume(1);
+        self.stack.events.take().unwrap_or_default()
     }
 
     /// The calls under way, outermost first. The innermost made the last move.
