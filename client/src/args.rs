@@ -77,7 +77,13 @@ pub enum Command {
         after_help = "Examples:\n  python3 hanoi.py | hanoi check -n 5 -\n  hanoi check --batch --extract --allow-reverse replies.jsonl\n  hanoi check --batch --tasks requests.jsonl --json output.jsonl"
     )]
     Check(Check),
-    /// Step through a textbook algorithm, with its state beside the board
+    /// Run students' programs at several sizes, and say what each got wrong; needs no server
+    #[command(
+        mut_arg("disks", |disks| disks.value_name("N|LO..HI").help("The sizes to try [default: 1..6, or what --start or --goal holds]")),
+        after_help = "Examples:\n  hanoi mark -n 1..6 --run 'python3 {}' *.py\n  hanoi mark --build 'cc -o program {}' --run './program {n}' --csv *.c > marks.csv\n\nThis is no sandbox: each program can do whatever you can."
+    )]
+    Mark(Mark),
+    /// Step through a textbook algorithm, with its code and its state beside the board
     #[command(
         after_help = "Examples:\n  hanoi explain -n 4\n  hanoi explain --rules adjacent --algorithm three-stacks | less"
     )]
@@ -356,6 +362,9 @@ pub struct Explain {
     /// Which algorithm; task-stack needs classic rules, and three-stacks adjacent
     #[arg(long, default_value = "recursive", ignore_case = true, value_parser = algorithm(NAMED_ALGORITHMS))]
     pub algorithm: Algorithm,
+    /// In a pipe or with --json, print every step: the calls and the returns as well as the moves
+    #[arg(long)]
+    pub calls: bool,
     #[command(flatten)]
     pub puzzle: PuzzleArgs,
 }

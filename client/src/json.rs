@@ -3,7 +3,7 @@
 use hanoi_proto::v1;
 use hanoi_puzzle::Reason;
 use hanoi_puzzle::grade::Grade;
-use hanoi_puzzle::trace::SolverState;
+use hanoi_puzzle::trace::{SolverState, SolverStep, StepKind};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -45,33 +45,60 @@ enum StackEntry {
     Step { from: u8, to: u8, reason: Option<Reason> },
 }
 
+/// A line of `explain --calls`. A move has the keys that it has without that flag.
+#[derive(Serialize)]
+pub struct ExplainedStep {
+    kind: &'static str,
+    #[serde(flatten)]
+    played: Option<Move>,
+    depth: usize,
+    lines: [usize; 2],
+    stack: Vec<StackEntry>,
+    why: String,
+}
+
+impl From<&SolverStep> for ExplainedStep {
+    fn from(step: &SolverStep) -> Self {
+        let played = if let StepKind::Move(played) = step.kind { Some(played) } else { None };
+        Self {
+            kind: step.kind.name(),
+            played: played.map(Into::into),
+            depth: step.depth,
+            lines: [step.lines.start + 1, step.lines.end],
+            stack: stack(&step.state),
+            why: played.map_or_else(|| step.sentence(), |played| step.state.why(played)),
+        }
+    }
+}
+
 impl<'a> Explained<'a> {
     pub fn new(played: hanoi_puzzle::Move, state: &SolverState, why: &'a str) -> Self {
-        let stack = match state {
-            SolverState::Calls(calls) => {
-                Vec::from_iter(calls.iter().map(|call| StackEntry::Call {
-                    disks: call.disks,
-                    from: call.from.number(),
-                    to: call.to.number(),
-                    step: call.step,
-                }))
-            }
-            SolverState::Tasks { waiting, .. } => {
-                Vec::from_iter(waiting.iter().map(|task| StackEntry::Task {
-                    smallest: task.smallest,
-                    largest: task.largest,
-                    from: task.from.number(),
-                    to: task.to.number(),
-                }))
-            }
-            SolverState::Steps(steps) => Vec::from(steps.map(|(step, refusal)| StackEntry::Step {
-                from: step.from.number(),
-                to: step.to.number(),
-                reason: refusal.map(|refusal| refusal.reason()),
-            })),
-            _ => Vec::new(),
-        };
-        Self { played: played.into(), stack, why }
+        Self { played: played.into(), stack: stack(state), why }
+    }
+}
+
+fn stack(state: &SolverState) -> Vec<StackEntry> {
+    match state {
+        SolverState::Calls(calls) => Vec::from_iter(calls.iter().map(|call| StackEntry::Call {
+            disks: call.disks,
+            from: call.from.number(),
+            to: call.to.number(),
+            step: call.step,
+        })),
+        SolverState::Tasks { waiting, .. } => {
+            Vec::from_iter(waiting.iter().map(|task| StackEntry::Task {
+                smallest: task.smallest,
+                largest: task.largest,
+                from: task.from.number(),
+                to: task.to.number(),
+            }))
+        }
+        SolverState::Steps(steps) => Vec::from(steps.map(|(step, refusal)| StackEntry::Step {
+            from: step.from.number(),
+            to: step.to.number(),
+            reason: refusal.map(|refusal| refusal.reason()),
+        })),
+        _ => Vec::new(),
     }
 }
 

@@ -20,6 +20,11 @@ pub const ARRIVED: f32 = 0.7;
 pub struct Speed(usize);
 
 impl Speed {
+    /// How long a move takes to show.
+    pub fn pace(self) -> Duration {
+        Duration::from_millis(PACES_MS[self.0])
+    }
+
     pub fn raise(&mut self) {
         self.0 = (self.0 + 1).min(PACES_MS.len() - 1);
     }
@@ -79,8 +84,7 @@ impl Scene {
 
     /// The longer the queue, the faster it goes, so a quick player is never far ahead of it.
     pub fn pass(&mut self, time: Duration, speed: Speed) {
-        let per_move = Duration::from_millis(PACES_MS[speed.0]);
-        self.progress += time.div_duration_f32(per_move) * self.queue.len() as f32;
+        self.progress += time.div_duration_f32(speed.pace()) * self.queue.len() as f32;
         while self.progress >= 1.0
             && let Some(played) = self.queue.pop_front()
         {

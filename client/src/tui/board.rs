@@ -18,6 +18,11 @@ pub fn fits(pegs: u8, area: Rect) -> bool {
     area.height >= FRAME_ROWS + FEWEST_DISK_ROWS && area.width >= NARROWEST_COLUMN * u16::from(pegs)
 }
 
+/// How many rows to give a board: enough for all its disks, or else those that can be `spared`.
+pub fn height(disks: u8, spared: u16) -> u16 {
+    (FRAME_ROWS + u16::from(disks)).min(spared).max(FRAME_ROWS + FEWEST_DISK_ROWS)
+}
+
 /// The peg whose column holds `point`, on a board that is drawn in `area`.
 pub fn peg_at(position: &Position, area: Rect, point: Point) -> Option<Peg> {
     let (left, width) = columns(position, area);

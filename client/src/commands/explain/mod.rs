@@ -1,12 +1,11 @@
-//! `explain`. A solver's state is not part of the API, so the solver runs in this process.
+//! `explain`. The solver runs in this process, so there is no limit on the puzzle's size.
 
 mod listing;
 #[cfg(test)]
 mod tests;
 mod view;
-mod words;
 
-use hanoi_puzzle::trace::Trace;
+use hanoi_puzzle::trace::{Steps, Trace};
 
 use self::view::Explanation;
 use crate::args::Explain;
@@ -17,11 +16,18 @@ use crate::tui::viewer;
 
 pub async fn run(args: Explain, out: &mut Output) -> Result<()> {
     let puzzle = args.puzzle.resolve().map_err(Failure::usage)?;
-    let trace = Trace::new(args.algorithm, &puzzle).map_err(Failure::usage)?;
-    if out.json || !has_terminal() {
-        return listing::print(trace, out);
+    let steps = Steps::new(args.algorithm, &puzzle).map_err(Failure::usage)?;
+    match (out.json || !has_terminal(), args.calls) {
+        (true, true) => return listing::print_steps(steps, out),
+        (true, false) => {
+            return listing::print(
+                Trace::new(args.algorithm, &puzzle).map_err(Failure::usage)?,
+                out,
+            );
+        }
+        (false, _) => {}
     }
-    let explanation = Explanation::new(puzzle, args.algorithm, trace);
+    let explanation = Explanation::new(puzzle, args.algorithm, steps);
     viewer::run(explanation.playback(), |playback, colour, buffer| {
         explanation.draw(playback, colour, buffer)
     })
