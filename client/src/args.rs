@@ -94,9 +94,9 @@ pub enum Command {
         after_help = "Examples:\n  python3 hanoi.py | hanoi replay -n 5 -\n  hanoi replay --session $id"
     )]
     Replay(MoveSource),
-    /// Write a picture as SVG: the board, an animation, or the graph of positions
+    /// Write a picture as SVG: a board, an animation, the graph of positions or a call tree
     #[command(
-        after_help = "Examples:\n  hanoi draw -n 4 --animate --output solution.svg\n  hanoi draw --session $id --graph > path.svg"
+        after_help = "Examples:\n  hanoi draw -n 4 --animate --output solution.svg\n  hanoi draw --session $id --graph > path.svg\n  hanoi draw -n 3 --tree > calls.svg"
     )]
     Draw(Draw),
     /// Print a test set as JSON lines: puzzles, each with a prompt and an answer
@@ -390,6 +390,12 @@ pub struct Draw {
     /// Draw every position, with the moves and a shortest path; at most 8 disks, on 3 pegs
     #[arg(long)]
     pub graph: bool,
+    /// Draw the calls of a textbook algorithm, with its moves in order; at most 255 moves
+    #[arg(long, conflicts_with_all = ["animate", "graph", "file", "session"])]
+    pub tree: bool,
+    /// Whose calls --tree draws [default: recursive]
+    #[arg(long, requires = "tree", ignore_case = true, value_parser = algorithm([Algorithm::Recursive, Algorithm::TaskStack]))]
+    pub algorithm: Option<Algorithm>,
     /// Where to write [default: standard output]
     #[arg(short, long, value_name = "FILE.svg")]
     pub output: Option<PathBuf>,

@@ -26,6 +26,8 @@ pub struct Recording {
     pub moves: Vec<Move>,
     pub judged: Judgement,
     pub quotes: Quotes,
+    /// Why the rest of the list cannot be read. `judged` is then about the moves before that.
+    pub trouble: Option<Failure>,
 }
 
 impl Recording {
@@ -91,8 +93,15 @@ impl Recording {
         let mut advice: Vec<String> =
             grade.suggestions.into_iter().map(|one| one.message).collect();
         advice.dedup();
-        let judged =
-            grade.result.map_err(|error| advice.iter().fold(unreadable(error), Failure::and))?;
+        let judged = match grade.result {
+            Ok(judged) => judged,
+            Err(error) => {
+                let trouble = advice.iter().fold(unreadable(error), Failure::and);
+                let judged = grade.partial.ok_or_else(|| trouble.clone())?;
+                let before = Self::new(name, puzzle, list, judged, Quotes::new(text, list));
+                return Ok(Self { trouble: Some(trouble), ..before });
+            }
+        };
         grade
             .notes
             .iter()
@@ -111,7 +120,7 @@ impl Recording {
         let mut state = puzzle.start_state();
         let moves =
             list.attempts().map_while(|attempt| puzzle.play(&mut state, attempt).ok()).collect();
-        Self { name, puzzle, moves, judged, quotes }
+        Self { name, puzzle, moves, judged, quotes, trouble: None }
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use hanoi_client::remote::{Remote, SolutionStream};
 use hanoi_proto::v1::stream_solution_request::Source;
 use hanoi_puzzle::text::{counted, escape};
+use hanoi_puzzle::trace::{CallTree, MOST_TREE_MOVES, Steps};
 use hanoi_puzzle::{Algorithm, Move, Puzzle, Step};
 
 use crate::args::Draw;
@@ -31,6 +32,7 @@ pub async fn run(remote: &Remote, args: Draw, out: &mut Output) -> Result<()> {
             let title = title(Some(&describe::session_name(&snapshot.session)), &snapshot.puzzle);
             picture::board(&[title, describe::standing(&snapshot.session)], &snapshot.position)
         }
+        _ if args.tree => tree(&args)?,
         _ => draw(remote, &args).await?,
     };
     match args.output.filter(|path| path.as_os_str() != "-") {
@@ -47,6 +49,7 @@ pub async fn run(remote: &Remote, args: Draw, out: &mut Output) -> Result<()> {
 async fn draw(remote: &Remote, args: &Draw) -> Result<String> {
     let recording = Recording::load(remote, &args.source).await?;
     let recording = recording.as_ref();
+    recording.and_then(|one| one.trouble.clone()).map_or(Ok(()), Err)?;
     let puzzle = match recording {
         Some(recording) => recording.puzzle,
         None => args.source.puzzle.resolve().map_err(Failure::usage)?,
@@ -73,6 +76,19 @@ async fn draw(remote: &Remote, args: &Draw) -> Result<String> {
             picture::animation(&heading, puzzle.start(), &shortest(remote, &puzzle, true).await?)
         }
     })
+}
+
+/// The solver runs in this process, as it does for `explain`.
+fn tree(args: &Draw) -> Result<String> {
+    let puzzle = args.source.puzzle.resolve().map_err(Failure::usage)?;
+    let algorithm = args.algorithm.unwrap_or(Algorithm::Recursive);
+    let tree =
+        CallTree::of(Steps::new(algorithm, &puzzle).map_err(Failure::usage)?).ok_or_else(|| {
+            Failure::usage(format_args!(
+                "--tree draws at most {MOST_TREE_MOVES} moves: 8 disks, or 5 under adjacent rules"
+            ))
+        })?;
+    Ok(picture::tree(&[title(Some(algorithm.name()), &puzzle)], &tree))
 }
 
 fn title(name: Option<&str>, puzzle: &Puzzle) -> String {

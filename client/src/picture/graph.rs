@@ -40,14 +40,14 @@ pub(super) fn node(position: &Position) -> Node {
     })
 }
 
-/// Every position, and every move that the referee allows between two.
+/// Every position, and every move that the referee allows, from one node to another.
 pub(super) fn explore(puzzle: &Puzzle) -> (Vec<Position>, Edges) {
     let (mut positions, mut edges) = (vec![*puzzle.start()], Edges::new());
     let (mut seen, mut done) = (HashSet::from([*puzzle.start()]), 0);
     while let Some(&position) = positions.get(done) {
         let state = State { position, last_move: None };
         for next in puzzle.legal_moves(&state).map(|played| state.after(played).position) {
-            edges.insert(edge(node(&position), node(&next)));
+            edges.insert([node(&position), node(&next)]);
             positions.extend(seen.insert(next).then_some(next));
         }
         done += 1;
@@ -55,7 +55,7 @@ pub(super) fn explore(puzzle: &Puzzle) -> (Vec<Position>, Edges) {
     (positions, edges)
 }
 
-fn edge(one: Node, other: Node) -> [Node; 2] {
+pub(super) fn edge([one, other]: [Node; 2]) -> [Node; 2] {
     [one.min(other), one.max(other)]
 }
 
@@ -72,7 +72,8 @@ fn walk(start: &Position, moves: &[Move]) -> Vec<Node> {
 /// With `animate`, a dot travels the played route, or else the shortest.
 pub fn graph(heading: &[String], puzzle: &Puzzle, routes: &Routes, animate: bool) -> String {
     let triangle = Triangle { unit: SIDE / f64::from((1_u16 << puzzle.disks()) - 1) };
-    let (positions, edges) = explore(puzzle);
+    let (positions, steps) = explore(puzzle);
+    let edges = steps.iter().copied().map(edge).collect();
     let thick = (triangle.unit / 2.5).clamp(3.0, 12.0);
     let mut drawing = Group::new().add(triangle.lines(&edges, GREY, (thick / 6.0).min(1.5)));
 
@@ -80,9 +81,15 @@ pub fn graph(heading: &[String], puzzle: &Puzzle, routes: &Routes, animate: bool
     let played = routes.played.map(|moves| (moves, "this path", VERMILION, thick / 2.5));
     for (row, (moves, name, colour, width)) in (0..).zip(std::iter::once(shortest).chain(played)) {
         let edges =
-            walk(puzzle.start(), moves).windows(2).map(|ends| edge(ends[0], ends[1])).collect();
+            walk(puzzle.start(), moves).windows(2).map(|ends| edge([ends[0], ends[1]])).collect();
         let text = format!("{name}, {}", counted(moves.len(), "move"));
         drawing = drawing.add(triangle.lines(&edges, colour, width)).add(legend(row, text, colour));
+    }
+
+    let one_way = steps.iter().filter(|[from, to]| !steps.contains(&[*to, *from]));
+    let arrows: String = one_way.map(|ends| triangle.arrowhead(ends)).collect();
+    if !arrows.is_empty() {
+        drawing = drawing.add(Path::new().set("d", arrows).set("fill", INK));
     }
 
     let is_named = puzzle.disks() <= MOST_NAMED_DISKS;
@@ -122,6 +129,20 @@ impl Triangle {
     fn place(&self, (b, c): Node) -> Point {
         let (b, c) = (f64::from(b) * self.unit, f64::from(c) * self.unit);
         (BORDER + MARGIN / 2.0 + b / 2.0 + c, BORDER + HEIGHT * (1.0 - b / SIDE))
+    }
+
+    /// A small triangle in the middle of a move, which points the way that it goes.
+    fn arrowhead(&self, ends: &[Node; 2]) -> String {
+        let ([(x1, y1), (x2, y2)], size) =
+            (ends.map(|end| self.place(end)), (5.5 / self.unit).min(0.14));
+        let (dx, dy) = ((x2 - x1) * size, (y2 - y1) * size);
+        let corner = |along: f64, across: f64| {
+            pair((
+                (x1 + x2) / 2.0 + along * dx - across * dy,
+                (y1 + y2) / 2.0 + along * dy + across * dx,
+            ))
+        };
+        format!("M{}L{}L{}z", corner(1.2, 0.0), corner(-1.0, 0.9), corner(-1.0, -0.9))
     }
 
     fn lines(&self, edges: &Edges, colour: &str, width: f64) -> Path {

@@ -6,7 +6,9 @@ mod sheet;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod tree;
 
 pub use self::board::{animation, board};
 pub use self::graph::{MOST_GRAPH_DISKS, Routes, graph};
 pub use self::timeline::MOST_ANIMATED_MOVES;
+pub use self::tree::tree;

@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use hanoi_puzzle::{Guide, Move, Puzzle, Rules, Spec};
 use insta::assert_snapshot;
 
-use super::graph::{explore, node};
+use super::graph::{edge, explore, node};
 use super::{MOST_GRAPH_DISKS, Routes, animation, board, graph};
 
 fn puzzle(disks: u8, rules: Rules) -> Puzzle {
@@ -32,7 +32,8 @@ fn each_position_has_its_own_node_and_each_move_is_one_step() {
         let expected =
             [(Rules::Classic, all_edges), (Rules::Adjacent, count - 1), (Rules::Cyclic, all_edges)];
         for (rules, edge_count) in expected {
-            let (positions, edges) = explore(&puzzle(disks, rules));
+            let (positions, steps) = explore(&puzzle(disks, rules));
+            let edges: HashSet<_> = steps.into_iter().map(edge).collect();
             assert_eq!(positions.iter().map(node).collect::<HashSet<_>>().len(), count);
             assert_eq!(edges.len(), edge_count);
             for [(b, c), other] in edges {
@@ -40,4 +41,17 @@ fn each_position_has_its_own_node_and_each_move_is_one_step() {
             }
         }
     }
+}
+
+#[test]
+fn only_moves_that_go_one_way_have_arrows() {
+    let drawn = |disks, rules| {
+        let puzzle = puzzle(disks, rules);
+        graph(&[], &puzzle, &Routes { played: None, shortest: &shortest(&puzzle) }, false)
+    };
+    let arrows = Rules::ALL.map(|rules| {
+        drawn(2, rules).matches("zM").count() + drawn(2, rules).matches("z\"").count()
+    });
+    assert_eq!(arrows, [0, 0, 12]);
+    assert_snapshot!("cyclic", drawn(1, Rules::Cyclic));
 }

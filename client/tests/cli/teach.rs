@@ -62,7 +62,8 @@ fn explain_is_lazy_and_names_what_it_serves() {
 #[test]
 fn explain_steps_in_a_terminal() {
     let mut view = Terminal::hanoi("explain --local");
-    view.shows("Move 0 of 7").press("\x1b[C\x1b[C\x1b[C\x1b[D").shows("Move disk 2 from A to B");
+    view.shows("Step 0 of 37").press("\x1b[C\x1b[C\x1b[C\x1b[D").shows("solve(n=2, src=A, dst=B)");
+    view.press("oo").shows("Move disk 2 from A to B");
     view.press("++++ ").shows("Move 7 of 7").press("q").ends_restored(0);
 }
 
@@ -99,7 +100,7 @@ fn a_list_is_read_as_check_reads_it() {
     let replay = |flags: &str, text: &str| {
         feed(command(&format!("replay --local {flags} -")), text.as_bytes())
     };
-    replay("", "A C\nA B\nsomething odd\nC B\n").fails(2, "stdin: line 3");
+    replay("", "something odd\n").fails(2, "stdin: there are no moves");
     let ran = replay("-n 2", "AC AB CB");
     assert!(ran.out.ends_with("unfinished after 3 moves\n") && ran.err.contains("pass --to B"));
     let drawn = feed(command("draw --local -n 2 --to any -"), b"AC AB CB").ok();
@@ -112,6 +113,8 @@ fn draw_states_its_limits() {
     run("draw --local -n 7 --rules adjacent --animate --graph").fails(2, "there are 2186");
     run("draw --local -n 9 --graph").fails(2, "at most 8 disks on 3 pegs");
     run("draw --local --pegs 4 --graph").fails(2, "has 3 disks on 4");
+    run("draw --tree -n 9").fails(2, "at most 255 moves");
+    run("draw --tree --rules cyclic").fails(2, "no textbook algorithm");
     run("draw --output /").fails(2, "cannot write /");
 }
 
@@ -129,7 +132,43 @@ fn a_label_stays_text_in_a_picture() {
 fn the_pictures_in_the_manual_are_real() {
     let animation = run("draw --local -n 4 --animate").ok();
     assert!(animation == include_str!("../../../docs/solution.svg"));
+    assert!(run("draw --tree").ok() == include_str!("../../../docs/tree.svg"));
     let graph =
         feed(command("draw --local --graph -"), b"AB AC BC AB CA CB AB BC BA CA BC AB AC BC").ok();
     assert!(graph == include_str!("../../../docs/graph.svg"));
+}
+
+#[test]
+fn replay_shows_the_moves_before_the_trouble() {
+    for text in ["A C\nA B\nsomething odd\nC B\n", "A to C\nA to B\nC to"] {
+        let ran = feed(command("replay --local --json -"), text.as_bytes());
+        assert!(
+            ran.objects(2).len() == 2 && ran.err.starts_with("error: stdin: line 3"),
+            "{ran:?}"
+        );
+        feed(command("draw --local -"), text.as_bytes()).fails(2, "stdin: line 3");
+    }
+    let script = r#"printf 'A to C\nA to B\nC to' | "$0" replay --local -"#;
+    let mut view = Terminal::run("/bin/sh", &["-c", script, HANOI]);
+    view.shows("Unreadable after 2 moves")
+        .press("r")
+        .shows("Moves 2 of 2")
+        .press("q")
+        .ends_restored(2);
+}
+
+#[test]
+fn calls_adds_steps_and_changes_no_move() {
+    for flags in ["-n 3", "--rules adjacent", "--rules adjacent --algorithm three-stacks"] {
+        let mut steps = run(&format!("explain --json --calls {flags}")).objects(0);
+        let count = |kind: &str| steps.iter().filter(|step| step["kind"] == kind).count();
+        assert!(count("call") == count("return") && count("call") > count("move"), "{flags}");
+        steps.retain(|step| step["kind"] == "move");
+        let moves = run(&format!("explain --json {flags}")).objects(0);
+        assert_eq!(steps.len(), moves.len());
+        steps.iter().zip(moves).for_each(|(step, played)| assert_has(step, played));
+    }
+    let mut child = command("explain --calls -n 64").spawn().unwrap();
+    assert!(lines(&mut child).nth(64).unwrap().trim().starts_with("Call solve(0,"));
+    assert!(child.wait().unwrap().success());
 }

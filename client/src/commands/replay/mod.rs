@@ -23,13 +23,16 @@ pub async fn run(remote: &Remote, args: MoveSource, out: &mut Output) -> Result<
         true => terminal::has_terminal_beside_input(),
         false => terminal::has_terminal(),
     };
-    if out.json || !has_terminal {
-        return print(&recording, out);
-    }
-    viewer::run(view::playback(&recording), |playback, colour, buffer| {
-        view::draw(&recording, playback, colour, buffer)
-    })
-    .await
+    let shown = if out.json || !has_terminal {
+        print(&recording, out)
+    } else {
+        viewer::run(view::playback(&recording), |playback, colour, buffer| {
+            view::draw(&recording, playback, colour, buffer)
+        })
+        .await
+    };
+    // A closed pipe must not hide that the list is unreadable.
+    recording.trouble.map_or(shown, Err)
 }
 
 /// A line a move, and then how the list ends.
@@ -53,6 +56,9 @@ fn print(recording: &Recording, out: &mut Output) -> Result<()> {
                 played.disk, played.from, played.to
             )
         })?;
+    }
+    if recording.trouble.is_some() && recording.judged.refusal.is_none() {
+        return Ok(());
     }
     let outcome = describe::outcome(&recording.judged);
     if out.json {

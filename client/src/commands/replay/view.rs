@@ -1,5 +1,6 @@
 //! The game's view of a recording.
 
+use hanoi_puzzle::text::counted;
 use hanoi_puzzle::{Distance, Guide, Outcome, State};
 use ratatui::buffer::Buffer;
 use ratatui::style::Color;
@@ -10,15 +11,20 @@ use crate::tui::board::Board;
 use crate::tui::page::Page;
 use crate::tui::playback::{Jump, Playback};
 
-pub fn playback(Recording { puzzle, moves, judged, .. }: &Recording) -> Playback<'_> {
+pub fn playback(Recording { puzzle, moves, judged, trouble, .. }: &Recording) -> Playback<'_> {
     let jump = |key, name, index: u64| Jump { key, name, step: index as usize };
     let detour = judged.first_detour.map(|index| jump('w', "first wasted move", index));
     let refusal = judged.refusal.as_ref().map(|refusal| jump('r', "refusal", refusal.index));
-    Playback::new(*puzzle.start(), moves, detour.into_iter().chain(refusal).collect())
+    let unreadable = trouble.as_ref().map(|_| jump('r', "unreadable line", moves.len() as u64 + 1));
+    Playback::new(
+        *puzzle.start(),
+        moves,
+        detour.into_iter().chain(refusal.or(unreadable)).collect(),
+    )
 }
 
 pub fn draw(recording: &Recording, playback: &Playback, colour: bool, buffer: &mut Buffer) {
-    let Recording { name, puzzle, moves, judged, quotes } = recording;
+    let Recording { name, puzzle, moves, judged, quotes, .. } = recording;
     let made = &moves[..playback.step.min(moves.len())];
     let optimal = judged.optimal.map(|moves| moves.to_string());
     let mut facts = vec![
@@ -58,15 +64,18 @@ fn distance(distance: Distance) -> String {
     describe::count(moves.as_deref(), distance.certainty().into())
 }
 
-fn notice(Recording { moves, judged, .. }: &Recording, step: usize) -> (String, Color) {
-    let outcome = describe::sentence(&describe::outcome(judged));
+fn notice(Recording { moves, judged, trouble, .. }: &Recording, step: usize) -> (String, Color) {
+    let outcome = match trouble.as_ref().filter(|_| judged.refusal.is_none()) {
+        Some(trouble) => format!("Unreadable after {}. {trouble}", counted(moves.len(), "move")),
+        None => describe::sentence(&describe::outcome(judged)),
+    };
     let Some(index) = step.checked_sub(1) else { return (outcome, Color::Reset) };
     let Some(played) = moves.get(index) else { return (outcome, Color::Red) };
     let (mut text, mut tint) = (format!("{played}."), Color::Reset);
     if judged.first_detour == Some(step as u64) {
         (text, tint) = (text + " This is the first move to waste a step.", Color::Yellow);
     }
-    if step == moves.len() && judged.refusal.is_none() {
+    if step == moves.len() && judged.refusal.is_none() && trouble.is_none() {
         text = format!("{text} {outcome}");
         tint = if judged.outcome == Outcome::Solved { Color::Green } else { Color::Yellow };
     }
