@@ -5,6 +5,7 @@ use hanoi_proto::limits::{MOVES_PER_MESSAGE, MOVES_PER_SESSION};
 use hanoi_proto::v1::ErrorReason;
 use hanoi_puzzle::tasks::TaskError;
 use hanoi_puzzle::text::counted;
+use hanoi_puzzle::trace::{MOST_TREE_MOVES, TraceError};
 use hanoi_puzzle::{SolveError, SpecError};
 use tonic::{Code, Status};
 
@@ -19,6 +20,12 @@ pub enum Error {
     Solve(#[from] SolveError),
     #[error(transparent)]
     Tasks(#[from] TaskError),
+    #[error(transparent)]
+    Trace(#[from] TraceError),
+    #[error(
+        "only a solution of up to {MOST_TREE_MOVES} moves can be explained here; choose fewer disks"
+    )]
+    TooLongToExplain,
     #[error("this request_id was used for a write with other content; use a new one")]
     RequestIdReused,
     #[error("{0} moves are too many for one message; send at most {MOVES_PER_MESSAGE} at a time")]
@@ -122,6 +129,7 @@ impl From<Error> for Status {
         let (code, reason) = match &error {
             E::InvalidRequest(_) => (C::InvalidArgument, R::InvalidRequest),
             E::InvalidPuzzle(InvalidPuzzle::Spec(SpecError::TooLarge(_)))
+            | E::TooLongToExplain
             | E::Tasks(TaskError::TooLarge(_))
             | E::Solve(SolveError::TooLarge(_)) => (C::InvalidArgument, R::PuzzleTooLarge),
             E::InvalidPuzzle(_) | E::Tasks(TaskError::Spec(_)) => {
@@ -129,7 +137,7 @@ impl From<Error> for Status {
             }
             E::Tasks(TaskError::TooFew { .. }) => (C::InvalidArgument, R::TooFewTasks),
             E::Tasks(_) => (C::InvalidArgument, R::InvalidRequest),
-            E::Solve(SolveError::NotServed { .. }) => {
+            E::Solve(SolveError::NotServed { .. }) | E::Trace(_) => {
                 (C::InvalidArgument, R::AlgorithmNotApplicable)
             }
             E::Solve(SolveError::CannotSeek(_)) => (C::InvalidArgument, R::AlgorithmCannotSeek),

@@ -24,7 +24,7 @@ const fn light(name: &'static str) -> Method {
     Method { name, is_client_stream: false, is_health: false, fixed_bytes: 0, bytes_per_byte: 6 }
 }
 
-/// It may load and describe a thousand sessions.
+/// It may describe a thousand sessions, or as many steps.
 const fn heavy(name: &'static str) -> Method {
     Method { fixed_bytes: 4 << 20, ..light(name) }
 }
@@ -38,7 +38,7 @@ const fn client_stream(name: &'static str) -> Method {
     }
 }
 
-static METHODS: [Method; 18] = [
+static METHODS: [Method; 19] = [
     light("SubmitMoves"),
     light("GetSession"),
     light("CreateSession"),
@@ -52,6 +52,7 @@ static METHODS: [Method; 18] = [
     client_stream("CheckMoves"),
     // The reader needs about 20 bytes for each byte of the worst text.
     Method { bytes_per_byte: 24, ..light("CheckText") },
+    heavy("ExplainSolution"),
     heavy("ListSessions"),
     heavy("ListNames"),
     heavy("Assign"),

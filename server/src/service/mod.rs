@@ -3,6 +3,7 @@
 mod check;
 mod class;
 mod context;
+mod explain;
 mod fields;
 mod history;
 mod list;

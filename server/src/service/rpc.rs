@@ -107,6 +107,13 @@ impl HanoiService for Handlers {
         Ok(slot.serve(self.solution(Call::of(&request)?, request.into_inner()).await?))
     }
 
+    async fn explain_solution(
+        &self,
+        request: Request<v1::ExplainSolutionRequest>,
+    ) -> Reply<v1::ExplainSolutionResponse> {
+        Ok(Response::new(self.explain(Call::of(&request)?, request.into_inner()).await?))
+    }
+
     async fn stream_history(
         &self,
         request: Request<v1::StreamHistoryRequest>,

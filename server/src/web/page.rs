@@ -69,7 +69,7 @@ pub fn respond(request: &Request<Body>) -> Response<Body> {
         "/app.js" => (StatusCode::OK, script),
         "/app.css" => (StatusCode::OK, styles),
         "/icon.svg" => (StatusCode::OK, icon),
-        "/" | "/check" | "/class" => (StatusCode::OK, document),
+        "/" | "/check" | "/class" | "/explain" => (StatusCode::OK, document),
         path if path.starts_with("/s/") => (StatusCode::OK, document),
         _ => (StatusCode::NOT_FOUND, document),
     };

@@ -160,3 +160,34 @@ async fn a_deadline_ends_a_stream_that_has_begun() {
         R::DeadlineExceeded,
     );
 }
+
+#[tokio::test]
+async fn an_explanation_has_the_moves_of_the_solution() {
+    let server = Server::start(&[]);
+    let client = server.client();
+    let explain = async |count, algorithm: Algorithm| {
+        let request =
+            v1::ExplainSolutionRequest { puzzle: Some(disks(count)), algorithm: algorithm.into() };
+        client.rpc().explain_solution(request).await.map(tonic::Response::into_inner)
+    };
+    let (_, solution) = solution(&client, solving(disks(8))).await;
+    for algorithm in [Algorithm::Unspecified, Algorithm::TaskStack] {
+        let reply = explain(8, algorithm).await.unwrap();
+        let byte = |played: v1::Move| (played.from_peg << 4 | played.to_peg) as u8;
+        assert_eq!(
+            Vec::from_iter(reply.steps.iter().filter_map(|it| it.r#move).map(byte)),
+            solution
+        );
+        assert_eq!(
+            Vec::from_iter(reply.tree.iter().filter_map(|it| it.r#move).map(byte)),
+            solution
+        );
+        assert_eq!(reply.steps[0].length as usize, reply.steps.len());
+    }
+    assert_fails(explain(64, Algorithm::Recursive).await, Code::InvalidArgument, R::PuzzleTooLarge);
+    assert_fails(
+        explain(3, Algorithm::ThreeStacks).await,
+        Code::InvalidArgument,
+        R::AlgorithmNotApplicable,
+    );
+}

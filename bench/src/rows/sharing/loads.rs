@@ -43,6 +43,7 @@ pub enum Load {
     UnreadSolutions,
     UnreadSolutionsByWeb,
     Lists,
+    Explanations,
     Hints,
 }
 
@@ -57,7 +58,7 @@ pub struct Target {
 
 impl Load {
     /// Each with its number of callers.
-    pub const ALL: [(Self, usize, &str); 20] = [
+    pub const ALL: [(Self, usize, &str); 21] = [
         (Self::UnreadTasks, 60, "unread streams of large tasks"),
         (Self::UnreadTasks, 2000, "unread streams of large tasks"),
         (Self::UnreadTasksByWeb, 200, "of those through gRPC-Web"),
@@ -80,6 +81,7 @@ impl Load {
         (Self::UnreadSolutions, 2000, "of those, unread"),
         (Self::UnreadSolutionsByWeb, 1000, "of those, unread, through gRPC-Web as text"),
         (Self::Lists, 1000, "filtered lists of 10,000 sessions"),
+        (Self::Explanations, 1000, "explanations of 8 disks"),
         (Self::Hints, 1000, "hints"),
         (Self::Hints, 10_000, "hints"),
     ];
@@ -233,6 +235,10 @@ impl Load {
                 client
                     .list_sessions(v1::ListSessionsRequest { status, ..Default::default() })
                     .await?;
+            }
+            Self::Explanations => {
+                let request = v1::ExplainSolutionRequest { puzzle: disks(8), ..Default::default() };
+                client.explain_solution(request).await?;
             }
             Self::Hints => drop(client.get_hint(v1::GetHintRequest { session_id }).await?),
         }
