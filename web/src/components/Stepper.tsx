@@ -7,10 +7,12 @@ interface Props {
   step: number;
   length: number;
   onStep: (step: number) => void;
+  /** What one step is called. */
+  noun?: "move" | "step";
 }
 
 /** Goes back and forth through a list of moves. */
-export function Stepper({ step, length, onStep }: Props): JSX.Element {
+export function Stepper({ step, length, onStep, noun = "move" }: Props): JSX.Element {
   const button = (name: string, path: string, to: number): JSX.Element => {
     const isIdle = to === step || to < 0 || to > length;
     return (
@@ -29,17 +31,17 @@ export function Stepper({ step, length, onStep }: Props): JSX.Element {
   return (
     <div class="stepper">
       {button("To the start", "M12 3 7 8l5 5M4 3v10", 0)}
-      {button("Previous move", "M10.5 3l-5 5 5 5", step - 1)}
+      {button(`Previous ${noun}`, "M10.5 3l-5 5 5 5", step - 1)}
       <input
         type="range"
-        aria-label="Move"
+        aria-label={noun === "move" ? "Move" : "Step"}
         aria-valuetext={`${words.number(step)} of ${words.number(length)}`}
         min={0}
         max={length}
         value={step}
         onInput={(event) => onStep(event.currentTarget.valueAsNumber)}
       />
-      {button("Next move", "M5.5 3l5 5-5 5", step + 1)}
+      {button(`Next ${noun}`, "M5.5 3l5 5-5 5", step + 1)}
       {button("To the end", "M4 3l5 5-5 5M12 3v10", length)}
     </div>
   );

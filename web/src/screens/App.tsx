@@ -9,6 +9,7 @@ import { signOut, token } from "../connection/token";
 import * as words from "../words";
 import { CheckScreen } from "./check/CheckScreen";
 import { ClassScreen } from "./class/ClassScreen";
+import { ExplainScreen } from "./explain/ExplainScreen";
 import { GameScreen } from "./game/GameScreen";
 import { HomeScreen } from "./home/HomeScreen";
 import { SignInScreen } from "./SignInScreen";
@@ -43,6 +44,7 @@ export function App(): JSX.Element {
         <nav aria-label="Screens">
           {link("/", "Play")}
           {link("/check", "Check")}
+          {link("/explain", "Explain")}
           {caller?.isAdmin && link("/class", "Class")}
         </nav>
         {token() !== null && (caller?.name || status.isLockedOut) && (
@@ -69,6 +71,7 @@ function Screen({ caller, error }: { caller?: Caller; error: unknown }): JSX.Ele
   if (sessionId !== undefined) return <GameScreen sessionId={sessionId} caller={caller.name} />;
   if (location.pathname === "/") return <HomeScreen caller={caller.name} />;
   if (location.pathname === "/check") return <CheckScreen />;
+  if (location.pathname === "/explain") return <ExplainScreen />;
   if (location.pathname === "/class") return <ClassScreen isAdmin={caller.isAdmin} />;
   return (
     <Message title="No such page">

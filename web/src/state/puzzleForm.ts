@@ -83,6 +83,6 @@ export function checkRequest(
 }
 
 /** The value that a record writes as `from-1`, and the API as `FROM_1`. */
-function enumValue<Values>(values: Values, name: string): Values[keyof Values] {
+export function enumValue<Values>(values: Values, name: string): Values[keyof Values] {
   return values[name.toUpperCase().replaceAll("-", "_") as keyof Values];
 }
