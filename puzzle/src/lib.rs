@@ -20,6 +20,7 @@
 pub mod board;
 mod check;
 pub mod grade;
+pub mod mark;
 pub mod notation;
 mod piece;
 mod position;

@@ -10,6 +10,7 @@ mod suggestion;
 mod verdict;
 
 pub use judgement::{Judgement, RefusedMove};
+pub(crate) use reading::goals;
 pub use reading::{MOST_CANDIDATES, Reading};
 pub use suggestion::Suggestion;
 pub use verdict::{Candidate, Grade};

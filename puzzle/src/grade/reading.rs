@@ -178,7 +178,8 @@ impl SharedList {
     }
 }
 
-fn goals(puzzle: &Puzzle, to_any: bool) -> Vec<Puzzle> {
+/// The puzzle once for each goal that would do.
+pub(crate) fn goals(puzzle: &Puzzle, to_any: bool) -> Vec<Puzzle> {
     let others =
         Peg::all(puzzle.pegs()).rev().filter(|peg| Some(*peg) != puzzle.start().tower_peg());
     let toward =

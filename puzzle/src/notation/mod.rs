@@ -44,7 +44,7 @@ pub use unreadable::{Cause, ReadError, Unreadable};
 pub use writer::{Format, Writer};
 
 pub(crate) use self::move_list::Replay;
-pub(crate) use self::reader::{ReadList, ReadText, read_text};
+pub(crate) use self::reader::{ReadList, ReadText, read_as_written, read_text};
 // The steps share these types, and import them from here.
 use self::{cursor::*, disks::*, lexer::*, raw::*, series::*, statement::*, token::*};
 use self::{lexicon::Kind, move_list::Entry, note::span, options::plain_names};

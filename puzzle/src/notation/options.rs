@@ -1,7 +1,10 @@
 //! What a caller can say about a text.
 
+use std::sync::Arc;
+
 use strum::{EnumString, IntoStaticStr, VariantNames};
 
+use super::grammar::Learnt;
 use super::{Template, normalized};
 use crate::puzzle::Puzzle;
 use crate::rules::Rules;
@@ -105,6 +108,8 @@ pub struct ReadOptions {
     pub all_answers: bool,
     /// The answer is one move, which counts as solved if a shortest solution starts with it.
     pub next_move: bool,
+    /// What a longer text of the same program has shown.
+    pub(crate) learnt: Option<Arc<Learnt>>,
 }
 
 /// Options that do not fit each other, or the puzzle.

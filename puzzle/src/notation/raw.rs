@@ -189,7 +189,7 @@ pub fn clamped(number: u32) -> u8 {
 }
 
 /// The different words of one text, each as it was first written. Past 255 they all count as one.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Names {
     /// Each with the index of the peg that it means by custom, as `B` and `middle` mean 1.
     words: Vec<(String, Option<u8>)>,

@@ -1,10 +1,10 @@
 //! The reader's steps, put together.
 
-use super::bind::{Binder, Bound};
+use super::bind::{Binder, Bound, shown_base};
 use super::doubt;
 use super::find::{self, Claim, Listing, RawList};
 use super::frame::{Frame, Tags};
-use super::grammar::Grammar;
+use super::grammar::{Grammar, Learnt};
 use super::lexicon::standard_peg;
 use super::raw;
 use super::{Cause, Cursor, MoveList, PegBase, ReadError, ReadOptions, Unreadable, normalized};
@@ -20,6 +20,13 @@ pub(crate) struct ReadList {
     pub moves: MoveList,
     pub error: Option<ReadError>,
     pub first_wrong_board: Option<u64>,
+}
+
+impl ReadList {
+    /// Whether no line was left unread. A text may have no moves at all.
+    pub fn is_whole(&self) -> bool {
+        self.error.as_ref().is_none_or(|error| error.cause == Cause::NoMoves)
+    }
 }
 
 impl From<Bound> for ReadList {
@@ -177,6 +184,21 @@ impl<'a> Reader<'a> {
         }
         read.all.reverse();
     }
+}
+
+/// The moves of a program's output as it wrote them, with no doubt from the board, and its notation.
+/// A mistake can play so badly that the reader takes it for another notation.
+pub(crate) fn read_as_written(
+    text: &str,
+    puzzle: &Puzzle,
+    options: &ReadOptions,
+) -> (ReadList, Learnt) {
+    let text = normalized(text);
+    let Ok(mut reader) = Reader::new(&text, puzzle, options) else { return Default::default() };
+    let list = find::in_file(&Frame::of(&text, options), &mut reader.grammar).unwrap_or_default();
+    let (pegs, base) = (raw::peg_names(&list.moves), shown_base(&list.moves, puzzle.pegs()));
+    let read = reader.binder().bind(list).into();
+    (read, reader.grammar.into_learnt(pegs, base))
 }
 
 /// Reads moves typed as one line, where `1 3 1 2` is two moves and pegs count from 1 by default.

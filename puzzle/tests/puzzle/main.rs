@@ -5,6 +5,7 @@ mod extract;
 mod frame;
 mod gaming;
 mod grade;
+mod mark;
 mod misuse;
 mod notation;
 mod programs;

@@ -68,7 +68,8 @@ impl Binder<'_> {
 
     fn bind_into(&self, list: RawList, bound: &mut Bound) -> Read<()> {
         let RawList { moves, boards, .. } = list;
-        let used = raw::peg_names(&moves);
+        let known = self.options.learnt.iter().flat_map(|learnt| &learnt.pegs).copied();
+        let used = raw::distinct(known.chain(raw::peg_names(&moves)));
         let base = self.base(&moves, &used, &mut bound.notes);
         let line = moves.first().map(|first| first.line);
         let naming = Naming::new(&used, base, self).map_err(|error| ReadError { line, ..error })?;
@@ -96,7 +97,8 @@ impl Binder<'_> {
 
     fn base(&self, moves: &[RawMove], used: &[PegName], notes: &mut Vec<Note>) -> PegBase {
         let shown = || shown_base(moves, self.puzzle.pegs()).filter(|_| !self.is_literal);
-        self.options.peg_base.or_else(shown).or(self.base_nearby).unwrap_or_else(|| {
+        let learnt = self.options.learnt.as_ref().and_then(|learnt| learnt.base);
+        self.options.peg_base.or(learnt).or_else(shown).or(self.base_nearby).unwrap_or_else(|| {
             let is_triple = moves.first().is_some_and(|first| first.form == Form::Triple);
             let base = if is_triple { PegBase::Zero } else { PegBase::One };
             let has_numbers = used.iter().any(|name| matches!(name, PegName::Number(1..=8)));

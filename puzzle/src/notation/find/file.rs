@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::blocks::Block;
 use super::gap::{Aside, Gap};
 use super::list::RawList;
+use crate::notation::grammar::Grammar;
 use crate::notation::{Cause, Comparer, Note, Other, Prose, Topic};
 use crate::samples::rule;
 use crate::text::excerpt;
@@ -74,7 +75,9 @@ impl File {
     }
 
     /// `footer` is the gap after the last block.
-    pub fn finish(mut self, footer: Gap, disks: u8, pegs: u8) -> RawList {
+    pub fn finish(mut self, footer: Gap, grammar: &Grammar) -> RawList {
+        let (disks, pegs) = (grammar.disks.count, grammar.pegs);
+        self.list.is_habit_known = grammar.has_learnt_before();
         footer.asides.iter().for_each(|aside| self.check_anywhere(aside));
         let (title, moves) = (self.title.take().unwrap_or_default(), self.list.moves.len());
         if moves > 0 {

@@ -20,6 +20,8 @@ pub struct RawList {
     pub notes: Vec<Note>,
     /// Its bracket never closes, or its next step cannot be read. Unless it is finished, it is cut off.
     pub is_open: bool,
+    /// A longer list of the same program has been read, so its habits need not show again.
+    pub is_habit_known: bool,
 }
 
 impl RawList {
@@ -142,8 +144,10 @@ impl RawList {
         let count = |test: fn(Form) -> bool| moves.iter().filter(|raw| test(raw.form)).count();
         // A recursion often words its base case differently, and that is every other move.
         let repeats = moves.array_windows().all(|[one, _, next]| one.form == next.form);
-        let is_base =
-            repeats && moves.len() >= 7 && last == first && rule("base-case-in-other-words");
+        let is_base = repeats
+            && (moves.len() >= 7 || self.is_habit_known)
+            && last == first
+            && rule("base-case-in-other-words");
         let is_learnt = count(Form::is_learnt) > 0 && !is_base && rule("line-unlike-the-template");
         let has_fields =
             count(|it| matches!(it, Form::Fields(_))) > 0 && rule("row-unlike-the-others");

@@ -68,7 +68,7 @@ fn gather<T>(
 pub fn in_file(frame: &Frame, grammar: &mut Grammar) -> Option<RawList> {
     let (file, footer) = gather(&frame.said, grammar, false, File::default, File::take);
     let is_empty = frame.thinking.is_empty() && file.is_wordless(&footer);
-    (!is_empty).then(|| file.finish(footer, grammar.disks.count, grammar.pegs))
+    (!is_empty).then(|| file.finish(footer, grammar))
 }
 
 /// The lists of some parts of a reply.

@@ -27,8 +27,8 @@ pub use self::fields::Field;
 pub use self::json::json_fields;
 use self::{memo::Memo, pattern::Pattern, samples::Samples, table::Header};
 use super::{
-    Cause, Comparer, Disks, Kind, Moves, Names, Other, PegName, ReadOptions, Statement, Token, has,
-    has_open_bracket, lexicon, plain_names, says, tokenize,
+    Cause, Comparer, Disks, Kind, Moves, Names, Other, PegBase, PegName, ReadOptions, Statement,
+    Token, has, has_open_bracket, lexicon, plain_names, says, tokenize,
 };
 use crate::samples::{rule, uses_memo};
 
@@ -54,6 +54,16 @@ impl Parsed {
     }
 }
 
+/// A program's notation, for reading a text of its that is too short to show it.
+#[derive(Clone, Debug, Default)]
+pub struct Learnt {
+    patterns: Vec<Pattern>,
+    names: Names,
+    /// The names of the pegs, in the order of first use.
+    pub pegs: Vec<PegName>,
+    pub base: Option<PegBase>,
+}
+
 /// All that is known of a text's notation. It knows the numbers of pegs and disks, and no board.
 pub struct Grammar<'o> {
     pub pegs: u8,
@@ -77,19 +87,28 @@ pub struct Grammar<'o> {
 impl<'o> Grammar<'o> {
     pub fn new(pegs: u8, disks: u8, options: &'o ReadOptions) -> Self {
         let disks = Disks::new(disks, options);
+        let Learnt { patterns, names, .. } = options.learnt.as_deref().cloned().unwrap_or_default();
         Self {
             pegs,
             given_names: [plain_names(&options.peg_names), disks.names.clone()].concat(),
             disks,
-            names: Names::default(),
+            names,
             source_letter: None,
             options,
             statuses: Names::default(),
             header: None,
-            patterns: Vec::new(),
+            patterns,
             samples: None,
             memo: Memo::default(),
         }
+    }
+
+    pub fn into_learnt(self, pegs: Vec<PegName>, base: Option<PegBase>) -> Learnt {
+        Learnt { patterns: self.patterns, names: self.names, pegs, base }
+    }
+
+    pub fn has_learnt_before(&self) -> bool {
+        self.options.learnt.is_some()
     }
 
     fn is_notation_given(&self) -> bool {

@@ -1,0 +1,153 @@
+//! Marking a program by what it printed at several sizes. Running it is the caller's job.
+
+mod diagnosis;
+mod feedback;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+pub use self::diagnosis::Diagnosis;
+use crate::check::Outcome;
+use crate::grade::{Grade, grade};
+use crate::notation::{MoveList, OptionsError, ReadOptions, read_as_written};
+use crate::puzzle::Puzzle;
+use crate::solve::Guide;
+
+/// Fewer moves show no notation.
+const FEWEST_TO_LEARN_FROM: usize = 3;
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum End {
+    /// With the exit code 0.
+    Exited,
+    /// With another code, or by a signal.
+    Crashed,
+    /// It was stopped when its time was up.
+    TimedOut,
+    /// It was stopped when it had printed all that it may.
+    TooMuchOutput,
+}
+
+impl End {
+    /// Its name in JSON.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    fn was_stopped(self) -> bool {
+        matches!(self, Self::TimedOut | Self::TooMuchOutput)
+    }
+}
+
+/// One run of a program, judged.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Run {
+    /// The size that the program was given.
+    pub disks: u8,
+    /// The verdict on what it printed.
+    pub verdict: Grade,
+    /// How it ended.
+    pub end: End,
+    /// After a crash, the end of its standard error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
+    /// The puzzle once for each goal that would do.
+    #[serde(skip)]
+    goals: Vec<Puzzle>,
+    /// Its moves as it wrote them, up to any line that cannot be read.
+    #[serde(skip)]
+    moves: MoveList,
+    /// It exited, and all its lines could be read.
+    #[serde(skip)]
+    is_whole: bool,
+}
+
+impl Run {
+    /// A program that had to be stopped has not solved the puzzle, whatever it had printed by then.
+    pub fn is_solved(&self) -> bool {
+        self.verdict.outcome() == Some(Outcome::Solved) && !self.end.was_stopped()
+    }
+}
+
+/// The marks of one program.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Marks {
+    /// How many sizes it solved.
+    pub solved: usize,
+    /// Its mistake, where the moves prove it.
+    pub diagnosis: Option<Diagnosis>,
+    /// Two or three sentences for its author, which never give the solution.
+    pub feedback: String,
+    /// From the smallest size to the largest.
+    pub runs: Vec<Run>,
+}
+
+impl Marks {
+    /// The marks of a program that could not be built, for the reason in `stderr`.
+    pub fn unbuilt(stderr: &str) -> Self {
+        Self { solved: 0, diagnosis: None, feedback: feedback::unbuilt(stderr), runs: Vec::new() }
+    }
+}
+
+/// Takes the runs of one program, from the largest size down.
+#[derive(Debug)]
+pub struct Marker {
+    options: ReadOptions,
+    runs: Vec<Run>,
+}
+
+impl Marker {
+    /// A marker that reads with these options.
+    pub fn new(options: ReadOptions) -> Self {
+        Self { options, runs: Vec::new() }
+    }
+
+    /// Judges what the program printed for the guide's puzzle. The first output that is long enough
+    /// shows the notation for all the later ones.
+    pub fn add(
+        &mut self,
+        guide: &Guide,
+        stdout: &str,
+        end: End,
+        stderr: &str,
+    ) -> Result<(), OptionsError> {
+        let puzzle = guide.puzzle();
+        // A program that is cut short may have half a move in its buffer.
+        let cut = stdout.rfind('\n').filter(|_| end.was_stopped());
+        let stdout = cut.map_or(stdout, |end| &stdout[..=end]);
+        // The names of the largest size's disks serve the smaller sizes too.
+        self.options.disk_names.truncate(puzzle.disks().into());
+        let verdict = grade(guide, stdout, &self.options)?;
+        let (read, learnt) = read_as_written(stdout, puzzle, &self.options);
+        if self.options.learnt.is_none() && read.moves.attempts().len() >= FEWEST_TO_LEARN_FROM {
+            self.options.learnt = Some(Arc::new(learnt));
+        }
+        self.runs.push(Run {
+            disks: puzzle.disks(),
+            verdict,
+            end,
+            stderr: (end == End::Crashed).then(|| stderr.to_owned()),
+            goals: crate::grade::goals(puzzle, self.options.to_any),
+            is_whole: end == End::Exited && read.is_whole(),
+            moves: read.moves,
+        });
+        Ok(())
+    }
+
+    /// The marks for all the runs.
+    pub fn finish(mut self) -> Marks {
+        self.runs.sort_by_key(|run| run.disks);
+        let mistake = diagnosis::find(&self.runs);
+        let feedback = feedback::of(&self.runs, mistake);
+        self.runs.iter_mut().for_each(|run| run.moves = MoveList::default());
+        let solved = self.runs.iter().filter(|run| run.is_solved()).count();
+        Marks { solved, diagnosis: mistake.map(|it| it.diagnosis()), feedback, runs: self.runs }
+    }
+}
