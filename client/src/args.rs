@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::str::FromStr;
+use std::time::Duration;
 
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
@@ -10,10 +10,10 @@ use hanoi_client::remote::DEFAULT_SERVER;
 use hanoi_proto::v1::SessionStatus;
 use hanoi_puzzle::Algorithm;
 use hanoi_puzzle::notation;
-use hanoi_puzzle::tasks::{AnswerFormat, MOST_SAMPLES, Split, parse_range};
+use hanoi_puzzle::tasks::{AnswerFormat, MOST_SAMPLES, Split};
 use serde_json::{Map, Value};
 
-use crate::puzzle_args::{PuzzleArgs, TaskPuzzleArgs};
+use crate::puzzle_args::{PuzzleArgs, TaskPuzzleArgs, range};
 use crate::reader_args::{ReaderArgs, one_of};
 
 /// Play, solve and check the Tower of Hanoi.
@@ -358,6 +358,32 @@ pub struct Check {
 }
 
 #[derive(Args, Debug)]
+pub struct Mark {
+    /// The programs
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// Runs a program, with no shell: {} is its file, and {n} the size, which is on standard input too
+    #[arg(long, value_name = "COMMAND")]
+    pub run: String,
+    /// Runs once for each file before that; both commands then run in a folder that holds a copy of it
+    #[arg(long, value_name = "COMMAND")]
+    pub build: Option<String>,
+    /// How long each run may take, such as 500ms or 1m; a build gets at least a minute
+    #[arg(long, value_name = "DURATION", default_value = "5s", value_parser = duration)]
+    pub timeout: Duration,
+    /// How many programs run at once [default: one for each core, and at least 2]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    pub jobs: Option<u16>,
+    /// Print CSV, for a spreadsheet
+    #[arg(long)]
+    pub csv: bool,
+    #[command(flatten)]
+    pub reader: ReaderArgs,
+    #[command(flatten)]
+    pub puzzle: PuzzleArgs<RangeInclusive<u32>>,
+}
+
+#[derive(Args, Debug)]
 pub struct Explain {
     /// Which algorithm; task-stack needs classic rules, and three-stacks adjacent
     #[arg(long, default_value = "recursive", ignore_case = true, value_parser = algorithm(NAMED_ALGORITHMS))]
@@ -532,10 +558,14 @@ fn algorithm<const N: usize>(choices: [Algorithm; N]) -> impl TypedValueParser<V
     })
 }
 
-fn range<T: FromStr + Clone>(text: &str) -> Result<RangeInclusive<T>, &'static str> {
-    parse_range(text).ok_or("write a whole number, or a range such as 3..10")
-}
-
 fn json_object(text: &str) -> Result<Map<String, Value>, String> {
     serde_json::from_str(text).map_err(|error| format!("write one JSON object: {error}"))
+}
+
+/// A bare number counts seconds.
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let duration = seconds.or_else(|| humantime::parse_duration(text).ok());
+    let is_usable = |time: &Duration| !time.is_zero() && time.as_secs() <= 24 * 60 * 60;
+    duration.filter(is_usable).ok_or("write a time of up to a day, such as 500ms, 5s or 1m")
 }

@@ -17,6 +17,8 @@ pub enum Exit {
     Usage = 2,
     /// The server could not be reached, or turned the call down.
     Unavailable = 3,
+    /// Ctrl-C stopped `mark`. A shell gives this code for any command that Ctrl-C ends.
+    Interrupted = 130,
 }
 
 #[derive(Clone, Debug, thiserror::Error)]

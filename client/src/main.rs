@@ -18,6 +18,7 @@ mod puzzle_args;
 mod quotes;
 mod reader_args;
 mod recording;
+mod signals;
 mod table;
 mod tui;
 

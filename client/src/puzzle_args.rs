@@ -1,18 +1,43 @@
 //! The flags that describe a puzzle.
 
-use clap::Args;
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser, ValueParser};
+use clap::{Args, value_parser};
+use hanoi_puzzle::tasks::parse_range;
 use hanoi_puzzle::{Position, Puzzle, Rules, Settings};
 
 use crate::advice;
 
+/// What `-n` takes: one number of disks, or a range of them.
+pub trait Size: Clone + Send + Sync + 'static {
+    fn parser() -> ValueParser;
+}
+
+impl Size for u32 {
+    fn parser() -> ValueParser {
+        value_parser!(u32).into()
+    }
+}
+
+impl Size for RangeInclusive<u32> {
+    fn parser() -> ValueParser {
+        range::<u32>.into()
+    }
+}
+
+pub fn range<T: FromStr + Clone>(text: &str) -> Result<RangeInclusive<T>, &'static str> {
+    parse_range(text).ok_or("write a whole number, or a range such as 3..10")
+}
+
 #[derive(Args, Clone, Debug, Default)]
 #[group(id = "puzzle")]
 #[command(next_help_heading = "Puzzle")]
-pub struct PuzzleArgs {
+pub struct PuzzleArgs<N: Size = u32> {
     /// 1 to 64 [default: 3, or what --start or --goal holds]
-    #[arg(short = 'n', long, value_name = "N")]
-    pub disks: Option<u32>,
+    #[arg(short = 'n', long, value_name = "N", value_parser = N::parser())]
+    pub disks: Option<N>,
     /// Which steps between pegs are permitted [default: classic]
     #[arg(long, ignore_case = true, value_parser = rules())]
     pub rules: Option<Rules>,
@@ -84,15 +109,22 @@ fn rules() -> impl TypedValueParser<Value = Rules> {
     PossibleValuesParser::new(values).map(|name| Rules::from_name(&name).unwrap_or_default())
 }
 
-impl PuzzleArgs {
-    pub fn settings(&self) -> Settings {
+impl<N: Size> PuzzleArgs<N> {
+    /// The settings of these flags, with `disks` in the place of `-n`.
+    pub fn settings_for(&self, disks: Option<u32>) -> Settings {
         let mut settings = Settings::default();
-        (settings.disks, settings.pegs) = (self.disks, self.pegs);
+        (settings.disks, settings.pegs) = (disks, self.pegs);
         settings.rules = self.rules.unwrap_or_default();
         (settings.from, settings.to) = (self.from.clone(), self.to.clone());
         (settings.start, settings.goal) = (self.start.clone(), self.goal.clone());
         (settings.scramble, settings.allow_reverse) = (self.scramble, self.allow_reverse);
         settings
+    }
+}
+
+impl PuzzleArgs {
+    pub fn settings(&self) -> Settings {
+        self.settings_for(self.disks)
     }
 
     pub fn resolve(&self) -> Result<Puzzle, String> {

@@ -7,6 +7,7 @@ mod explain;
 mod list;
 mod listing;
 mod login;
+mod mark;
 mod new;
 mod play;
 mod replay;
@@ -40,6 +41,7 @@ pub async fn run(Cli { command, global }: Cli, out: &mut Output) -> Result<()> {
             | Command::Draw(Draw { source: MoveSource { session: None, .. }, .. })
             | Command::Explain(_)
             | Command::Check(_)
+            | Command::Mark(_)
             | Command::Tasks(_)
             | Command::Report(_)
             | Command::Completions { .. }
@@ -54,6 +56,7 @@ pub async fn run(Cli { command, global }: Cli, out: &mut Output) -> Result<()> {
         Command::Play(args) => play::run(&remote.await?, args, &global, out).await,
         Command::Solve(args) => listing::solve(&remote.await?, args, out).await,
         Command::Check(args) => check::run(&remote.await?, args, out).await,
+        Command::Mark(args) => mark::run(args, out).await,
         Command::Explain(args) => explain::run(args, out).await,
         Command::Replay(args) => replay::run(&remote.await?, args, out).await,
         Command::Draw(args) => draw::run(&remote.await?, args, out).await,

@@ -11,6 +11,7 @@ use ratatui::layout::Rect;
 use tokio::sync::mpsc;
 
 use crate::failure::{Failure, Result};
+use crate::signals::stop_signal;
 
 pub fn has_terminal() -> bool {
     io::stdin().is_terminal() && can_draw()
@@ -101,25 +102,4 @@ impl Drop for Screen {
         }
         let _ = ratatui::try_restore();
     }
-}
-
-/// The signals that would otherwise end the process with the terminal still raw.
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use futures_util::future::select_all;
-    use tokio::signal::unix::{SignalKind, signal};
-
-    let kinds = [
-        SignalKind::terminate(),
-        SignalKind::interrupt(),
-        SignalKind::hangup(),
-        SignalKind::quit(),
-    ];
-    let listen = |kind| signal(kind).map(|mut signal| async move { signal.recv().await }.boxed());
-    Ok(select_all(kinds.into_iter().map(listen).collect::<io::Result<Vec<_>>>()?).map(drop))
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    Ok(std::future::pending())
 }

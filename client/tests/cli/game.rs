@@ -83,9 +83,9 @@ fn two_terminals_share_a_game_through_a_restart() {
 }
 
 #[test]
-fn the_readme_shows_a_real_screen() {
-    let readme = include_str!("../../../README.md");
-    let capture = readme.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
+fn the_manual_shows_a_real_screen() {
+    let manual = include_str!("../../../docs/command-line.md");
+    let capture = manual.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
     // The first line holds a random id.
     let (_, capture) = capture.split_once('\n').unwrap();
     let mut game = Terminal::hanoi("play --local -n 5");

@@ -10,6 +10,7 @@ mod game;
 mod harness;
 mod login;
 mod manual;
+mod mark;
 mod providers;
 mod server_binary;
 mod sessions;

@@ -114,7 +114,7 @@ fn each_command_has_an_example_a_completion_and_a_place_in_the_manual() {
     let (help, completions) = (run("--help").ok(), run("completions bash").ok());
     let listed = help.split("Commands:\n").nth(1).unwrap().split("\n  help").next().unwrap();
     let names: Vec<_> = listed.lines().filter_map(|line| line.split_whitespace().next()).collect();
-    assert_eq!(names.len(), 23);
+    assert_eq!(names.len(), 24);
     let manual = concat!(
         include_str!("../../../docs/command-line.md"),
         include_str!("../../../docs/checking.md"),
