@@ -3,7 +3,7 @@
 use super::diagnosis::{Mistake, other_tower, solved_after};
 use super::{End, Run};
 use crate::grade::Judgement;
-use crate::notation::Cause;
+use crate::notation::{Cause, Replay};
 use crate::text::{counted, escape};
 
 const LONGEST_QUOTE: usize = 160;
@@ -13,7 +13,7 @@ pub fn of(runs: &[Run], mistake: Option<Mistake>) -> String {
     let size = counted(run.disks, "disk");
     let (what, advice) = match mistake {
         Some(mistake) => (symptom(run, mistake), advice(mistake)),
-        None => (what_happened(run), where_to_look(run).to_owned()),
+        None => (what_happened(run), where_to_look(run, runs).to_owned()),
     };
     format!("With {size}, {what}. {advice}")
 }
@@ -109,6 +109,15 @@ fn what_happened(run: &Run) -> String {
         (.., Err(error)) if error.cause == Cause::NoMoves => {
             "the program prints no moves".to_owned()
         }
+        (.., Err(error)) if error.cause == Cause::UnknownDisk => {
+            format!("\"{}\" names no disk of the puzzle", error.excerpt)
+        }
+        (.., Err(error))
+            if error.cause == Cause::Ambiguous
+                && let Some(fault) = fault_as_written(run) =>
+        {
+            fault
+        }
         (.., Err(error)) => match error.line {
             Some(line) => {
                 format!("its output cannot be read at line {line}, \"{}\"", error.excerpt)
@@ -119,7 +128,14 @@ fn what_happened(run: &Run) -> String {
     }
 }
 
-fn where_to_look(run: &Run) -> &'static str {
+/// The reader has refused the list, since its values would play better in another order.
+fn fault_as_written(run: &Run) -> Option<String> {
+    let Replay { accepted, refusal, .. } = Replay::of(run.goals.first()?, run.moves.attempts());
+    Some(format!("move {} is illegal if its first peg is the source: {}", accepted + 1, refusal?))
+}
+
+fn where_to_look(run: &Run, all: &[Run]) -> &'static str {
+    let has_moves = all.iter().any(|run| run.moves.attempts().len() > 0);
     match (run.end, &run.verdict.result) {
         (End::Crashed, _) => {
             "Run it at that size yourself, and read the whole error, which says where it happened."
@@ -127,9 +143,23 @@ fn where_to_look(run: &Run) -> &'static str {
         (End::TimedOut | End::TooMuchOutput, _) => {
             "Check that each loop ends, and that each recursive call is for fewer disks."
         }
-        (_, Err(_)) => {
-            "Print every move on a line of its own, with its two pegs, and nothing between the moves."
-        }
+        (_, Err(error)) => match error.cause {
+            Cause::NoMoves if has_moves => {
+                "It does print moves at other sizes, so look at its base case."
+            }
+            Cause::NoMoves => {
+                "Check that it calls its solver, and prints each move with its two pegs."
+            }
+            Cause::UnknownDisk => {
+                "Disks count from 1, so look at the number that it prints, and at its base case."
+            }
+            Cause::Ambiguous => {
+                "Look at the order of the pegs where it prints a move, and where it starts the recursion."
+            }
+            _ => {
+                "Print every move on a line of its own, with its two pegs, and nothing between the moves."
+            }
+        },
         (_, Ok(Judgement { refusal: Some(_), .. })) => {
             "Play its moves by hand at that size, and find the line of code that prints the first wrong one."
         }

@@ -225,3 +225,15 @@ fn a_base_case_may_have_words_of_its_own() {
     };
     assert_eq!(marks(|n| (output(n), End::Exited)).solved, 6);
 }
+
+#[test]
+fn feedback_on_an_unreadable_list_points_at_its_likely_cause() {
+    for (program, words) in [
+        (Program { base: 2, ..RIGHT }, "at other sizes, so look at its base case"),
+        (Program { base: -1, ..RIGHT }, "names no disk of the puzzle"),
+        (Program { printed: [1, 0], ..RIGHT }, "move 1 is illegal if its first peg is the source"),
+    ] {
+        let feedback = program.marks(WORDINGS[7]).feedback;
+        assert!(feedback.contains(words), "{feedback}");
+    }
+}
