@@ -39,8 +39,8 @@ test("the address holds the puzzle and the step", async ({ page, otherPage, serv
   await page.goto(`${server.url}/explain?disks=8`);
   for (const [name, title] of [
     ["A stack of tasks", "Tasks"],
-    ["Recursion, adjacent rules", "Calls"],
-    ["Three stacks, adjacent rules", "The four steps"],
+    ["Adjacent recursion", "Calls"],
+    ["Three stacks", "The four steps"],
   ] as const) {
     await page.getByLabel("Algorithm").selectOption({ label: name });
     await expect(page.getByRole("heading", { name: title })).toBeVisible();

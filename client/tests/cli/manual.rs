@@ -54,7 +54,9 @@ fn every_transcript_is_real() {
 fn the_evaluating_page_is_real_from_nothing_to_the_plot() {
     const PROVIDER: &str = "python examples/recipes/run_batch.py";
     let stand_in = format!("cat '{ROOT}/client/tests/data/model-output.jsonl'");
-    let page = transcripts(&Path::new(ROOT).join("docs/evaluating.md")).concat().replace(PROVIDER, &stand_in);
+    let page = transcripts(&Path::new(ROOT).join("docs/evaluating.md"))
+        .concat()
+        .replace(PROVIDER, &stand_in);
     let dir = tempfile::tempdir().unwrap();
     let real = run_in_shell(&page, dir.path(), "127.0.0.1:0");
     assert!(real == page, "the page should show:\n{real}");

@@ -19,9 +19,9 @@ const ADDRESS_DELAY_MS = 120;
 /** Each textbook solver: its algorithm, its rules, its name, and the most disks that the server takes. */
 const SOLVERS = [
   ["recursive", "classic", "Recursion", 8],
-  ["recursive", "adjacent", "Recursion, adjacent rules", 5],
+  ["recursive", "adjacent", "Adjacent recursion", 5],
   ["task-stack", "classic", "A stack of tasks", 8],
-  ["three-stacks", "adjacent", "Three stacks, adjacent rules", 5],
+  ["three-stacks", "adjacent", "Three stacks", 5],
 ] as const;
 
 export function ExplainScreen(): JSX.Element {

@@ -8,6 +8,7 @@ import { after, parsePosition } from "../../state/position";
 import { Tree } from "./Tree";
 
 const STEP_MS = 900;
+const LONGEST_CODE_ABOVE_TREE = 10;
 
 interface Props {
   explanation: ExplainSolutionResponse;
@@ -44,6 +45,7 @@ export function Walkthrough({ explanation, step, onStep }: Props): JSX.Element {
     ...{ home: () => goTo(0), end: () => goTo(length), o: over, m: toMove, " ": toggle },
   });
 
+  const isLong = code.length > LONGEST_CODE_ABOVE_TREE && tree.length > 0;
   const played = steps.slice(0, step).flatMap((it) => it.move ?? []);
   const isMarked = (line: number): boolean =>
     !!now && now.firstLine <= line && line <= now.lastLine;
@@ -67,7 +69,7 @@ export function Walkthrough({ explanation, step, onStep }: Props): JSX.Element {
         </small>{" "}
         {now?.text ?? idea}
       </p>
-      <section class="card code" aria-label="Code">
+      <section class={`card code ${isLong ? "long" : ""}`} aria-label="Code">
         <ol>
           {code.map((line, at) => (
             <li aria-current={isMarked(at + 1) && "step"}>{line}</li>
