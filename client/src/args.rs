@@ -80,7 +80,7 @@ pub enum Command {
     /// Run students' programs at several sizes, and say what each got wrong; needs no server
     #[command(
         mut_arg("disks", |disks| disks.value_name("N|LO..HI").help("The sizes to try [default: 1..6, or what --start or --goal holds]")),
-        after_help = "Examples:\n  hanoi mark -n 1..6 --run 'python3 {}' *.py\n  hanoi mark --build 'cc -o program {}' --run './program {n}' --csv *.c > marks.csv\n\nThis is no sandbox: each program can do whatever you can."
+        after_help = "Examples:\n  hanoi mark -n 1..6 --run 'python3 {}' *.py\n  hanoi mark --build 'cc -o program {}' --run './program {\x1b[0mn}' --csv *.c > marks.csv\n\nThis is no sandbox: each program can do whatever you can."
     )]
     Mark(Mark),
     /// Step through a textbook algorithm, with its code and its state beside the board
@@ -362,8 +362,12 @@ pub struct Mark {
     /// The programs
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
-    /// Runs a program, with no shell: {} is its file, and {n} the size, which is on standard input too
-    #[arg(long, value_name = "COMMAND")]
+    // clap turns `{n}` into a line end. A code that resets the style keeps the two apart, and is never seen.
+    #[arg(
+        long,
+        value_name = "COMMAND",
+        help = "Runs a program, with no shell: {} is its file, and {\x1b[0mn} the size, which is on standard input too"
+    )]
     pub run: String,
     /// Runs once for each file before that; both commands then run in a folder that holds a copy of it
     #[arg(long, value_name = "COMMAND")]

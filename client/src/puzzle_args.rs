@@ -47,7 +47,7 @@ pub struct PuzzleArgs<N: Size = u32> {
     /// The peg of the starting tower: A, 1 or left [default: the first]
     #[arg(long, value_name = "PEG")]
     pub from: Option<String>,
-    /// The peg of the final tower; check also takes any [default: the last, or the first when starting on the last]
+    /// The peg of the final tower; where moves are read, also any [default: the last, or the first when starting on the last]
     #[arg(long, value_name = "PEG")]
     pub to: Option<String>,
     /// Any position to start from: its pegs split by /, each from the bottom up, as in 3,2//1

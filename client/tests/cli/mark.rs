@@ -140,3 +140,10 @@ fn a_fault_of_the_teachers_is_no_students() {
     let wrong_goal = feed(mark(&dir, &["--json", "--run", "sh {}", "--to", "B", "right"]), b"");
     assert_eq!(wrong_goal.object(1)["diagnosis"], "WRONG_GOAL");
 }
+
+#[test]
+fn the_way_to_give_the_size_is_shown() {
+    assert_eq!(run("mark --help").ok().matches("{n}").count(), 2);
+    let dir = folder(&[("program", "[ $# = 1 ]")]);
+    assert!(feed(mark(&dir, &["--run", "sh {}", "program"]), b"").err.contains("add {n} to --run"));
+}

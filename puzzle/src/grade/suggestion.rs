@@ -70,15 +70,18 @@ pub(super) fn for_reading(
             (DiskNumbers::LargestFirst, "disk 1 seems to be the largest"),
             (DiskNumbers::Ignore, "the pegs are right, and only the disks' numbers are not"),
         ];
-        let helps = |replay: Replay| {
+        let helps = |numbering, replay: Replay| {
             replay.solves(puzzle, true)
                 || replay.solves(puzzle, false)
-                || cause == Some(Cause::UnknownDisk) && replay.accepted > 0
+                || cause == Some(Cause::UnknownDisk)
+                    && replay.accepted > 0
+                    && (numbering != DiskNumbers::Ignore || replay.refusal.is_none())
         };
         let mut others =
             numberings.into_iter().filter(|(numbering, _)| *numbering != options.disk_numbers);
         if let Some((numbering, why)) = others.find(|(numbering, _)| {
-            reread(&|options| options.disk_numbers = *numbering).is_some_and(helps)
+            reread(&|options| options.disk_numbers = *numbering)
+                .is_some_and(|replay| helps(*numbering, replay))
         }) {
             found.add("disk_numbers", Some(numbering.into()), why);
         }

@@ -13,6 +13,14 @@ pub fn of(runs: &[Run], mistake: Option<Mistake>) -> String {
     let size = counted(run.disks, "disk");
     let (what, advice) = match mistake {
         Some(mistake) => (symptom(run, mistake), advice(mistake)),
+        None if has_only_words(run, runs) => (
+            format!(
+                "no move can be read in what the program prints, such as \"{}\"",
+                run.last_line
+            ),
+            "Print each move on a line of its own, with its two pegs set apart by spaces."
+                .to_owned(),
+        ),
         None => (what_happened(run), where_to_look(run, runs).to_owned()),
     };
     format!("With {size}, {what}. {advice}")
@@ -25,13 +33,21 @@ pub fn unbuilt(stderr: &str) -> String {
     )
 }
 
+fn has_moves(runs: &[Run]) -> bool {
+    runs.iter().any(|run| run.moves.attempts().len() > 0)
+}
+
+fn has_only_words(run: &Run, all: &[Run]) -> bool {
+    run.is_whole && !run.last_line.is_empty() && !has_moves(all)
+}
+
 fn praise(runs: &[Run]) -> String {
     let longer =
         |run: &Run| run.verdict.result.as_ref().ok().filter(|it| !it.is_shortest()).cloned();
     let crash = runs.iter().find(|run| run.end == End::Crashed).map(|run| {
         let (size, cause) =
             (counted(run.disks, "disk"), cause(run.stderr.as_deref().unwrap_or("")));
-        format!("With {size}, it crashes after its last move{cause}.")
+        format!("With {size}, it ends with an error after its last move{cause}.")
     });
     let waste = runs.iter().find_map(|run| {
         let Judgement { accepted, optimal, .. } = longer(run)?;
@@ -86,7 +102,7 @@ fn advice(mistake: Mistake) -> String {
                 .into()
         }
         Mistake::DoesNotStop => {
-            "Look at the condition that should end its loop or its recursion.".into()
+            "Look at the condition that should end its loop or its recursion. It is given one number, and then its input ends.".into()
         }
     }
 }
@@ -135,20 +151,19 @@ fn fault_as_written(run: &Run) -> Option<String> {
 }
 
 fn where_to_look(run: &Run, all: &[Run]) -> &'static str {
-    let has_moves = all.iter().any(|run| run.moves.attempts().len() > 0);
     match (run.end, &run.verdict.result) {
         (End::Crashed, _) => {
-            "Run it at that size yourself, and read the whole error, which says where it happened."
+            "It is given the number of disks, and no other input. Run it that way yourself, and read the whole error."
         }
         (End::TimedOut | End::TooMuchOutput, _) => {
             "Check that each loop ends, and that each recursive call is for fewer disks."
         }
         (_, Err(error)) => match error.cause {
-            Cause::NoMoves if has_moves => {
-                "It does print moves at other sizes, so look at its base case."
+            Cause::NoMoves if has_moves(all) => {
+                "It does print moves at other sizes, so look at its base case, and at the size that it starts with."
             }
             Cause::NoMoves => {
-                "Check that it calls its solver, and prints each move with its two pegs."
+                "Check that it calls its solver, and prints each move on standard output."
             }
             Cause::UnknownDisk => {
                 "Disks count from 1, so look at the number that it prints, and at its base case."
@@ -174,7 +189,7 @@ fn cause(stderr: &str) -> String {
     let names_fault =
         |line: &&str| ["error", "exception"].iter().any(|it| line.to_lowercase().contains(it));
     let quote = |line: &str| {
-        let line = line.trim_end().trim_end_matches('.');
+        let line = line.trim_end().trim_end_matches(['.', '?', '!']);
         format!(": {}", escape(&line[..line.floor_char_boundary(LONGEST_QUOTE)]))
     };
     lines().find(names_fault).or(lines().next_back()).map(quote).unwrap_or_default()

@@ -10,9 +10,10 @@ use serde::Serialize;
 pub use self::diagnosis::Diagnosis;
 use crate::check::Outcome;
 use crate::grade::{Grade, grade};
-use crate::notation::{MoveList, OptionsError, ReadOptions, read_as_written};
+use crate::notation::{Cause, DiskNumbers, MoveList, OptionsError, ReadOptions, read_as_written};
 use crate::puzzle::Puzzle;
 use crate::solve::Guide;
+use crate::text::excerpt;
 
 /// Fewer moves show no notation.
 const FEWEST_TO_LEARN_FROM: usize = 3;
@@ -66,6 +67,9 @@ pub struct Run {
     /// It exited, and all its lines could be read.
     #[serde(skip)]
     is_whole: bool,
+    /// The start of the last line that it printed, escaped.
+    #[serde(skip)]
+    last_line: String,
 }
 
 impl Run {
@@ -124,6 +128,9 @@ impl Marker {
         let stdout = cut.map_or(stdout, |end| &stdout[..=end]);
         // The names of the largest size's disks serve the smaller sizes too.
         self.options.disk_names.truncate(puzzle.disks().into());
+        if self.options.learnt.is_none() && counts_disks_from_0(stdout, puzzle, &self.options) {
+            self.options.disk_numbers = DiskNumbers::FromZero;
+        }
         let verdict = grade(guide, stdout, &self.options)?;
         let (read, learnt) = read_as_written(stdout, puzzle, &self.options);
         if self.options.learnt.is_none() && read.moves.attempts().len() >= FEWEST_TO_LEARN_FROM {
@@ -137,6 +144,7 @@ impl Marker {
             goals: crate::grade::goals(puzzle, self.options.to_any),
             is_whole: end == End::Exited && read.is_whole(),
             moves: read.moves,
+            last_line: excerpt(stdout.trim_end().lines().next_back().unwrap_or_default()),
         });
         Ok(())
     }
@@ -150,4 +158,24 @@ impl Marker {
         let solved = self.runs.iter().filter(|run| run.is_solved()).count();
         Marks { solved, diagnosis: mistake.map(|it| it.diagnosis()), feedback, runs: self.runs }
     }
+}
+
+/// One option cannot serve a whole class, so the numbers decide: there is a disk 0, and none that
+/// would be too large in that numbering. A base case that goes one call too far has both.
+fn counts_disks_from_0(stdout: &str, puzzle: &Puzzle, options: &ReadOptions) -> bool {
+    let read = |disk_numbers| {
+        read_as_written(stdout, puzzle, &ReadOptions { disk_numbers, ..options.clone() }).0
+    };
+    let has_unknown_disk =
+        |numbers| read(numbers).error.is_some_and(|it| it.cause == Cause::UnknownDisk);
+    let fits = || {
+        read(DiskNumbers::FromZero)
+            .moves
+            .attempts()
+            .all(|it| it.disk <= Some(puzzle.disks().into()))
+    };
+    options.disk_numbers == DiskNumbers::FromOne
+        && has_unknown_disk(DiskNumbers::FromOne)
+        && !has_unknown_disk(DiskNumbers::FromZero)
+        && fits()
 }

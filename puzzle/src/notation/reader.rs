@@ -196,9 +196,8 @@ pub(crate) fn read_as_written(
     let text = normalized(text);
     let Ok(mut reader) = Reader::new(&text, puzzle, options) else { return Default::default() };
     let list = find::in_file(&Frame::of(&text, options), &mut reader.grammar).unwrap_or_default();
-    let (pegs, base) = (raw::peg_names(&list.moves), shown_base(&list.moves, puzzle.pegs()));
-    let read = reader.binder().bind(list).into();
-    (read, reader.grammar.into_learnt(pegs, base))
+    let read = reader.binder().bind(list.clone()).into();
+    (read, reader.grammar.into_learnt(&list.moves, shown_base(&list.moves, puzzle.pegs())))
 }
 
 /// Reads moves typed as one line, where `1 3 1 2` is two moves and pegs count from 1 by default.

@@ -11,10 +11,12 @@ use crate::{guide, tower};
 type Printed = (i32, usize, usize);
 
 /// A sentence with the slots `#` for the step, `$d`, `$f` and `$t`; the pegs; and what comes first.
-const WORDINGS: [(&str, [&str; 3], &str); 12] = [
+const WORDINGS: [(&str, [&str; 3], &str); 14] = [
     ("Move disk $d from $f to $t", ["A", "B", "C"], ""),
     ("$f -> $t", ["A", "B", "C"], "Enter the number of disks: "),
     ("$f $t", ["1", "2", "3"], ""),
+    ("$f $t", ["0", "1", "2"], "Enter number of disks: "),
+    ("$d $f $t", ["A", "B", "C"], "n? "),
     ("($f, $t)", ["0", "1", "2"], ""),
     ("Step #: $f to $t", ["left", "middle", "right"], "Tower of Hanoi\n"),
     ("Zug #: Scheibe $d von $f nach $t", ["A", "B", "C"], "Wie viele Scheiben? "),
@@ -134,8 +136,14 @@ fn mistakes() -> Vec<(Program, Diagnosis, &'static str)> {
 #[test]
 fn a_right_program_solves_every_size_in_any_wording() {
     for wording in WORDINGS {
-        let marks = RIGHT.marks(wording);
-        assert_eq!((marks.solved, marks.diagnosis), (6, None), "{wording:?}: {}", marks.feedback);
+        for marks in [RIGHT, Program { disk_offset: -1, ..RIGHT }].map(|it| it.marks(wording)) {
+            assert_eq!(
+                (marks.solved, marks.diagnosis),
+                (6, None),
+                "{wording:?}: {}",
+                marks.feedback
+            );
+        }
     }
 }
 
@@ -179,6 +187,9 @@ fn a_random_planted_bug_is_never_given_a_wrong_name() {
             }
         }
         let Some(diagnosis) = program.marks(wording).diagnosis else { continue };
+        // Counting the disks from 0 is a notation, and no mistake.
+        let lowest = program.base + 1 + program.disk_offset;
+        program.disk_offset += i32::from(lowest == 0);
         let is_alike = |other: &Program| {
             (1..=6).all(|n| other.output(n, wording) == program.output(n, wording))
         };
@@ -211,7 +222,7 @@ fn how_a_run_ends_is_no_mistake_in_its_moves() {
         crash.feedback
     );
     let late = marks(|n| (right(n), End::Crashed));
-    assert!(late.solved == 6 && late.feedback.contains("crashes after its last move"));
+    assert!(late.solved == 6 && late.feedback.contains("an error after its last move"));
     let hangs = marks(|n| (right(n), End::TimedOut));
     assert_eq!((hangs.solved, hangs.diagnosis), (0, Some(Diagnosis::DoesNotStop)));
 }
@@ -236,4 +247,6 @@ fn feedback_on_an_unreadable_list_points_at_its_likely_cause() {
         let feedback = program.marks(WORDINGS[7]).feedback;
         assert!(feedback.contains(words), "{feedback}");
     }
+    let feedback = RIGHT.marks(("Move disk $d from$fto$t", ["A", "B", "C"], "")).feedback;
+    assert!(feedback.contains("such as \"Move disk 1 fromAtoC\""), "{feedback}");
 }

@@ -21,7 +21,7 @@ use self::program::{Marked, Plan};
 use crate::advice;
 use crate::args::Mark;
 use crate::failure::{Exit, Failure, Result};
-use crate::output::Output;
+use crate::output::{Output, note};
 use crate::signals::stop_signal;
 
 /// All that a run prints is held in memory.
@@ -70,7 +70,18 @@ pub async fn run(args: Mark, out: &mut Output) -> Result<()> {
     let (marked, sizes) = (marked?, plan.guides.len());
     let is_all_solved = marked.iter().all(|one| one.marks.solved == sizes);
     out.raise(if is_all_solved { Exit::Done } else { Exit::Refused });
-    printer::print(&marked, sizes, args.csv, out)
+    printer::print(&marked, sizes, args.csv, out)?;
+    let has_run = |one: &Marked| one.build_error.is_none();
+    if marked.iter().any(has_run)
+        && marked.iter().all(|one| one.marks.solved == 0 && one.marks.diagnosis.is_none())
+        && !plan.run.names_size()
+    {
+        out.flush()?;
+        note(
+            "note: the size was given on standard input; if the programs take it as an argument, add {n} to --run",
+        );
+    }
+    Ok(())
 }
 
 async fn in_order(programs: &mut JoinSet<Result<(usize, Marked)>>) -> Result<Vec<Marked>> {

@@ -77,7 +77,7 @@ impl File {
     /// `footer` is the gap after the last block.
     pub fn finish(mut self, footer: Gap, grammar: &Grammar) -> RawList {
         let (disks, pegs) = (grammar.disks.count, grammar.pegs);
-        self.list.is_habit_known = grammar.has_learnt_before();
+        self.list.is_habit_known = grammar.known_form().is_some();
         footer.asides.iter().for_each(|aside| self.check_anywhere(aside));
         let (title, moves) = (self.title.take().unwrap_or_default(), self.list.moves.len());
         if moves > 0 {

@@ -27,8 +27,9 @@ pub use self::fields::Field;
 pub use self::json::json_fields;
 use self::{memo::Memo, pattern::Pattern, samples::Samples, table::Header};
 use super::{
-    Cause, Comparer, Disks, Kind, Moves, Names, Other, PegBase, PegName, ReadOptions, Statement,
-    Token, has, has_open_bracket, lexicon, plain_names, says, tokenize,
+    Cause, Comparer, Disks, Form, Kind, Moves, Names, Other, PegBase, PegName, RawMove,
+    ReadOptions, Statement, Token, has, has_open_bracket, lexicon, peg_names, plain_names, says,
+    tokenize,
 };
 use crate::samples::{rule, uses_memo};
 
@@ -62,6 +63,8 @@ pub struct Learnt {
     /// The names of the pegs, in the order of first use.
     pub pegs: Vec<PegName>,
     pub base: Option<PegBase>,
+    /// That of its first move.
+    form: Option<Form>,
 }
 
 /// All that is known of a text's notation. It knows the numbers of pegs and disks, and no board.
@@ -103,12 +106,15 @@ impl<'o> Grammar<'o> {
         }
     }
 
-    pub fn into_learnt(self, pegs: Vec<PegName>, base: Option<PegBase>) -> Learnt {
-        Learnt { patterns: self.patterns, names: self.names, pegs, base }
+    /// What it has learnt from the text of these moves.
+    pub fn into_learnt(self, moves: &[RawMove], base: Option<PegBase>) -> Learnt {
+        let (pegs, form) = (peg_names(moves), moves.first().map(|first| first.form));
+        Learnt { patterns: self.patterns, names: self.names, pegs, base, form }
     }
 
-    pub fn has_learnt_before(&self) -> bool {
-        self.options.learnt.is_some()
+    /// How the moves of a longer text of the same program are written, if one has been read.
+    pub fn known_form(&self) -> Option<Form> {
+        self.options.learnt.as_ref()?.form
     }
 
     fn is_notation_given(&self) -> bool {
