@@ -34,7 +34,17 @@ fn parse_arguments() -> Args {
         Some(value) if value.is_empty() => arg.env(None),
         _ => arg,
     };
-    let matches = Args::command().mut_args(unset_if_empty).get_matches();
+    let mut command = Args::command().mut_args(unset_if_empty);
+    let matches = command.try_get_matches_from_mut(std::env::args_os()).unwrap_or_else(|error| {
+        // clap quotes an argument that it does not expect, password and all.
+        let text = error.to_string();
+        if error.use_stderr() && ["postgres://", "postgresql://"].iter().any(|it| text.contains(it))
+        {
+            let why = "give a database's URL as HANOI_DATABASE_URL, or after --database-url";
+            command.error(error.kind(), why).exit()
+        }
+        error.exit()
+    });
     Args::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
 }
 

@@ -84,12 +84,15 @@ async fn the_environment_can_ask_for_tls_and_give_the_password() {
 /// OpenSSL before 3.2 signs such a request as version 1, and no version gives it a subjectAltName.
 #[tokio::test]
 #[ignore = "needs PostgreSQL: run scripts/test-postgres"]
-async fn the_certificates_of_postgresqls_manual_serve_wherever_no_name_is_verified() {
+async fn the_certificates_of_postgresqls_manual_serve_as_they_do_for_psql() {
     let (cluster, dir) = (Cluster::start(), tempfile::tempdir().unwrap());
     for line in [
         "req -new -x509 -days 365 -nodes -text -out root.crt -keyout root.key -subj /CN=localhost",
         "req -new -nodes -text -out server.csr -keyout server.key -subj /CN=localhost",
         "x509 -req -in server.csr -text -days 365 -CA root.crt -CAkey root.key -CAcreateserial -out server.crt",
+        "req -new -x509 -days 365 -nodes -out forged.crt -keyout forged.key -subj /CN=localhost",
+        "req -new -nodes -out client.csr -keyout client.key -subj /CN=hanoi",
+        "x509 -req -in client.csr -days 365 -CA root.crt -CAkey root.key -out client.crt",
     ] {
         let mut openssl = Command::new("openssl");
         openssl.args(line.split(' ')).current_dir(&dir);
@@ -98,25 +101,41 @@ async fn the_certificates_of_postgresqls_manual_serve_wherever_no_name_is_verifi
     for name in ["root.crt", "root.key", "server.crt", "server.key"] {
         cluster.append(name, &fs::read_to_string(dir.path().join(name)).unwrap());
     }
-    let serve = |query: &str| {
+    cluster.append("postgresql.conf", "ssl = on\nssl_ca_file = 'root.crt'");
+    let serve = |host: &str, query: &str| {
         let mut command = command(BINARY);
-        let url = format!("postgres://hanoi@localhost:{}/postgres?{query}", cluster.port);
+        let url = format!("postgres://hanoi@{host}:{}/postgres?{query}", cluster.port);
         command.env("HANOI_DATABASE_URL", url).current_dir(&dir);
         command
     };
-    for (own, version, query) in [
-        ("root", "TLSv1.3", "sslmode=verify-ca&sslrootcert=root.crt"),
-        ("server", "TLSv1.3", "sslmode=require"),
-        ("server", "TLSv1.2", "sslmode=require"),
-    ] {
+    let (by_name, by_chain) =
+        ("sslmode=verify-full&sslrootcert=root.crt", "sslmode=verify-ca&sslrootcert=root.crt");
+    for (own, version) in [("root", "TLSv1.3"), ("server", "TLSv1.3"), ("server", "TLSv1.2")] {
         let settings = format!(
-            "ssl = on\nssl_cert_file = '{own}.crt'\nssl_key_file = '{own}.key'\nssl_max_protocol_version = '{version}'"
+            "ssl_cert_file = '{own}.crt'\nssl_key_file = '{own}.key'\nssl_max_protocol_version = '{version}'"
         );
         cluster.append("postgresql.conf", &settings);
         cluster.restart();
-        Server::spawn(&mut serve(query)).client().create(disks(3)).await;
-        let message = refusal(&mut serve("sslmode=verify-full&sslrootcert=root.crt"));
-        assert!(message.contains("-addext subjectAltName"), "{message}");
+        for (host, query) in
+            [("localhost", by_name), ("127.0.0.1", by_chain), ("localhost", "sslmode=require")]
+        {
+            Server::spawn(&mut serve(host, query)).client().create(disks(3)).await;
+        }
+        // The forged authority has the right name, and another key.
+        for (host, query) in [
+            ("127.0.0.1", by_name),
+            ("localhost", "sslmode=verify-ca&sslrootcert=forged.crt"),
+            ("localhost", "sslmode=verify-full"),
+        ] {
+            let message = refusal(&mut serve(host, query));
+            assert!(message.contains("invalid peer certificate"), "{message}");
+        }
     }
-    refusal(serve("sslmode=require").env("PGSSLMINPROTOCOLVERSION", "TLSv1.3"));
+    refusal(serve("localhost", "sslmode=require").env("PGSSLMINPROTOCOLVERSION", "TLSv1.3"));
+
+    fs::write(cluster.path("pg_hba.conf"), "hostssl all all 127.0.0.1/32 cert").unwrap();
+    cluster.restart();
+    refusal(&mut serve("127.0.0.1", by_chain));
+    let with_own = format!("{by_chain}&sslcert=client.crt&sslkey=client.key");
+    Server::spawn(&mut serve("127.0.0.1", &with_own)).client().create(disks(3)).await;
 }

@@ -165,3 +165,10 @@ async fn a_low_limit_on_files_lowers_the_limit_on_connections() {
         R::TooManyConnections,
     );
 }
+
+#[test]
+fn a_url_in_the_wrong_place_is_not_quoted() {
+    let message = command(BINARY).arg("postgres://me:hidden@db/name").output().unwrap().stderr;
+    let message = String::from_utf8(message).unwrap();
+    assert!(message.contains("--database-url") && !message.contains("hidden"), "{message}");
+}

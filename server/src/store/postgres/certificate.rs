@@ -1,7 +1,7 @@
 //! Checking the database's certificate as far as the URL asks.
 //!
 //! PostgreSQL's manual makes certificates of X.509 version 1, or with no subjectAltName. webpki
-//! reads neither kind, so the key and the dates are read by another parser.
+//! reads neither kind, so their fields are read by another parser.
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::client::{verify_server_cert_signed_by_trust_anchor, verify_server_name};
@@ -15,6 +15,7 @@ use rustls::{CertificateError, DigitallySignedStruct, Error, RootCertStore, Sign
 use x509_cert::certificate::TbsCertificate;
 use x509_cert::der::{Decode, Encode};
 use x509_cert::ext::pkix::SubjectAltName;
+use x509_cert::spki::ObjectIdentifier;
 use x509_cert::{Certificate, Version};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,6 +29,8 @@ pub enum Verify {
 #[derive(Debug)]
 pub struct Verifier {
     pub verify: Verify,
+    /// The operator named the authorities. Only then may a certificate be of an old form.
+    pub has_own_roots: bool,
     pub trusted: Vec<CertificateDer<'static>>,
     pub roots: RootCertStore,
     pub algorithms: WebPkiSupportedAlgorithms,
@@ -41,15 +44,40 @@ fn version_1_fields(leaf: &CertificateDer<'_>) -> Option<TbsCertificate> {
     fields(leaf).filter(|fields| fields.version == Version::V1)
 }
 
-/// Adds the remedy to an error that comes from a certificate's old form.
+fn has_no_alt_name(fields: &TbsCertificate) -> bool {
+    matches!(fields.get::<SubjectAltName>(), Ok(None))
+}
+
+/// Adds the remedy to an error that may come from a certificate's old form.
 fn with_advice(error: Error, leaf: &CertificateDer<'_>) -> Error {
-    match fields(leaf).is_some_and(|fields| matches!(fields.get::<SubjectAltName>(), Ok(None))) {
+    match fields(leaf).as_ref().is_some_and(has_no_alt_name) {
         true => Error::General(format!(
-            "{error}; to be verified, the database's certificate needs a subjectAltName: make it again with \
-             `openssl req -addext subjectAltName=DNS:HOST`, and sign it with `openssl x509 -req -copy_extensions copy`"
+            "{error}; the database's certificate has no subjectAltName, so sslrootcert must hold it or \
+             the certificate that signed it, and for verify-full its CN must be the host"
         )),
         false => error,
     }
+}
+
+fn check_dates(leaf: &CertificateDer<'_>, now: UnixTime) -> Result<(), CertificateError> {
+    let validity = fields(leaf).ok_or(CertificateError::BadEncoding)?.validity;
+    match now.as_secs() {
+        now if now < validity.not_before.to_unix_duration().as_secs() => {
+            Err(CertificateError::NotValidYet)
+        }
+        now if now > validity.not_after.to_unix_duration().as_secs() => {
+            Err(CertificateError::Expired)
+        }
+        _ => Ok(()),
+    }
+}
+
+/// As in libpq, the first common name counts.
+fn has_common_name(fields: &TbsCertificate, name: &ServerName<'_>) -> bool {
+    const COMMON_NAME: ObjectIdentifier = ObjectIdentifier::new_unwrap("2.5.4.3");
+    let mut attributes = fields.subject.0.iter().flat_map(|part| part.0.iter());
+    let own = attributes.find(|attribute| attribute.oid == COMMON_NAME);
+    own.is_some_and(|own| own.value.value().eq_ignore_ascii_case(name.to_str().as_bytes()))
 }
 
 impl Verifier {
@@ -62,26 +90,36 @@ impl Verifier {
     ) -> Result<(), Error> {
         // `openssl req -x509` marks its certificate as an authority, which webpki takes for no server's.
         if self.trusted.contains(leaf) {
-            let validity = fields(leaf).ok_or(CertificateError::BadEncoding)?.validity;
-            if now.as_secs() < validity.not_before.to_unix_duration().as_secs() {
-                return Err(CertificateError::NotValidYet.into());
-            } else if now.as_secs() > validity.not_after.to_unix_duration().as_secs() {
-                return Err(CertificateError::Expired.into());
-            }
+            check_dates(leaf, now)?;
+        } else if self.has_own_roots && version_1_fields(leaf).is_some() {
+            self.check_signed_by_a_root(leaf).ok_or(CertificateError::UnknownIssuer)?;
+            check_dates(leaf, now)?;
         } else {
-            let leaf = ParsedCertificate::try_from(leaf)?;
-            verify_server_cert_signed_by_trust_anchor(
-                &leaf,
-                &self.roots,
-                chain,
-                now,
-                self.algorithms.all,
-            )?;
+            let (leaf, algorithms) = (ParsedCertificate::try_from(leaf)?, self.algorithms.all);
+            verify_server_cert_signed_by_trust_anchor(&leaf, &self.roots, chain, now, algorithms)?;
         }
-        match self.verify {
-            Verify::ChainAndName => verify_server_name(&ParsedCertificate::try_from(leaf)?, name),
-            Verify::Chain | Verify::Nothing => Ok(()),
+        match (self.verify, fields(leaf).filter(|it| self.has_own_roots && has_no_alt_name(it))) {
+            (Verify::Chain | Verify::Nothing, _) => Ok(()),
+            (_, Some(fields)) if has_common_name(&fields, name) => Ok(()),
+            (_, Some(_)) => Err(CertificateError::NotValidForName.into()),
+            (_, None) => verify_server_name(&ParsedCertificate::try_from(leaf)?, name),
         }
+    }
+
+    /// It builds no path: an intermediate authority counts only if it is trusted itself.
+    fn check_signed_by_a_root(&self, leaf: &CertificateDer<'_>) -> Option<()> {
+        let Certificate { tbs_certificate: own, signature, .. } =
+            Certificate::from_der(leaf).ok()?;
+        let (signed, signature) = (own.to_der().ok()?, signature.as_bytes()?);
+        let has_signed = |root: TbsCertificate| {
+            let key = root.subject_public_key_info.subject_public_key.raw_bytes();
+            self.algorithms
+                .all
+                .iter()
+                .any(|it| it.verify_signature(key, &signed, signature).is_ok())
+        };
+        let roots = self.trusted.iter().filter_map(fields);
+        roots.filter(|root| root.subject == own.issuer).any(has_signed).then_some(())
     }
 }
 

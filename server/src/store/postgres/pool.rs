@@ -134,7 +134,10 @@ impl Pool {
         let rows = tokio::select! {
             biased;
             _ = availability.wait_for(|is_available| !is_available) => Err(Error::DatabaseUnavailable),
-            rows = timeout(STATEMENT_TIMEOUT, query) => rows.unwrap_or(Err(Error::DatabaseUnavailable)),
+            rows = timeout(STATEMENT_TIMEOUT, query) => rows.unwrap_or_else(|_| {
+                tracing::warn!("a statement got no answer in {STATEMENT_TIMEOUT:?}; a write may be waiting for a synchronous standby");
+                Err(Error::DatabaseUnavailable)
+            }),
         };
         if let (Err(Error::DatabaseUnavailable), Some(connection)) = (&rows, held) {
             drop(Object::take(connection));

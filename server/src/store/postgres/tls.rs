@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustls::crypto::aws_lc_rs;
 use rustls::pki_types::pem::{self, PemObject};
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use rustls::version::TLS13;
 use rustls::{ClientConfig, DEFAULT_VERSIONS, RootCertStore};
 use tokio_postgres_rustls::MakeRustlsConnect;
@@ -37,12 +38,13 @@ impl TlsSettings {
         let algorithms = provider.signature_verification_algorithms;
         let unusable = |error: rustls::Error| DatabaseError::Url(error.to_string());
         let versions = if self.needs_tls13 { &[&TLS13][..] } else { DEFAULT_VERSIONS };
-        let builder = ClientConfig::builder_with_provider(provider)
+        let builder = ClientConfig::builder_with_provider(Arc::clone(&provider))
             .with_protocol_versions(versions)
             .map_err(unusable)?
             .dangerous()
             .with_custom_certificate_verifier(Arc::new(Verifier {
                 verify: self.verify,
+                has_own_roots: self.roots.is_some(),
                 trusted,
                 roots,
                 algorithms,
@@ -51,7 +53,11 @@ impl TlsSettings {
             (None, None) => builder.with_no_client_auth(),
             (Some(certificate), Some(key)) => {
                 let key = PrivateKeyDer::from_pem_file(key).map_err(unreadable(key))?;
-                builder.with_client_auth_cert(certificates(certificate)?, key).map_err(unusable)?
+                // `with_client_auth_cert` would parse the certificate, and so refuse one of version 1.
+                let key = provider.key_provider.load_private_key(key).map_err(unusable)?;
+                let own =
+                    SingleCertAndKey::from(CertifiedKey::new(certificates(certificate)?, key));
+                builder.with_client_cert_resolver(Arc::new(own))
             }
             _ => return Err(DatabaseError::Url("give both sslcert and sslkey, or neither".into())),
         };

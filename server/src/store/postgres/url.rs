@@ -58,6 +58,15 @@ fn parse(
     if place.contains('@') || login.contains("password=") {
         return Err(invalid("write an @ within a name or a password as %40"));
     }
+    // It would be taken for a part of the user's name or of another value, which errors do show.
+    if login.to_ascii_lowercase().contains("%3a") && !login.contains(':') {
+        return Err(invalid("write the : before a password as it is, and not as %3A"));
+    } else if query
+        .split('&')
+        .any(|part| part.split_once("password=").is_some_and(|it| it.0.contains('=')))
+    {
+        return Err(invalid("parameters are separated by &"));
+    }
     let (hosts, name) = place.split_once('/').unwrap_or((place, ""));
 
     let mut parameters = parameters(query)?;

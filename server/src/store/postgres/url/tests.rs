@@ -98,6 +98,8 @@ fn no_error_shows_any_of_the_password() {
         "postgres://db/name?user=me@corp&password=very&hidden=too",
         "postgres://me:hidden@db/name?sslmode=hidden",
         "postgres://me:hidden@/name",
+        "postgres://me%3Ahidden@db/name",
+        "postgres://db/name?sslrootcert=ca.pem;password=hidden",
     ] {
         let message = parse_with(url, "").unwrap_err().to_string();
         assert!(!message.contains("hidden"), "{message}");
