@@ -247,6 +247,6 @@ fn feedback_on_an_unreadable_list_points_at_its_likely_cause() {
         let feedback = program.marks(WORDINGS[7]).feedback;
         assert!(feedback.contains(words), "{feedback}");
     }
-    let feedback = RIGHT.marks(("Move disk $d from$fto$t", ["A", "B", "C"], "")).feedback;
-    assert!(feedback.contains("such as \"Move disk 1 fromAtoC\""), "{feedback}");
+    let feedback = marks(|_| ("Hello there\n".to_owned(), End::Exited)).feedback;
+    assert!(feedback.contains("such as \"Hello there\""), "{feedback}");
 }

@@ -80,9 +80,10 @@ impl<F: FnMut(Piece, &Grammar)> Scanner<'_, '_, F> {
                     || is_one
                         && matches!(first.disk, DiskName::StepOrDisk { .. })
                         && rule("echo-of-the-input");
-            // With one disk none can follow, but a longer list may have shown them.
-            let is_known =
-                self.grammar.disks.count == 1 && self.grammar.known_form() == Some(first.form);
+            // None follow a program's only move, but a longer list of its may have shown them.
+            let is_only =
+                !self.follows_move && (self.grammar.disks.count == 1 || next.rest.is_empty());
+            let is_known = is_only && self.grammar.known_form() == Some(first.form);
             let stands_alone = prompts::ends_prompt(last) && (!is_doubtful || is_known);
             if prompts::is_prompt(words, first.form.has_words())
                 && (stands_alone || self.continues(rest, first, next))
