@@ -69,7 +69,6 @@ pub(crate) fn read_text(written: &str, puzzle: &Puzzle, options: &ReadOptions) -
     let answer = match (options.strict, options.extract) {
         (true, _) => reader.strict(&frame),
         (_, true) if is_empty => Ok(Bound::default()),
-        (_, true) if options.next_move => reader.next_move(&frame),
         (_, true) => reader.reply(&frame),
         _ => reader.file(&frame),
     };
@@ -137,6 +136,14 @@ impl<'a> Reader<'a> {
 
     fn reply(&mut self, frame: &Frame) -> Result<Bound, ReadError> {
         let reply = find::in_reply(frame, &mut self.grammar);
+        if self.options.next_move {
+            if let Some(closing) = find::closing_move(frame, &reply, &mut self.grammar) {
+                self.lines = closing.as_ref().ok().map(|(_, line)| (*line, *line));
+                frame.check(self.lines)?;
+                return Ok(doubt::settle(closing?.0, &self.binder()));
+            }
+            find::check_move_stands(&reply, &self.grammar.comparer())?;
+        }
         let chosen = reply.choice.answer.as_ref();
         self.lines = chosen.map(|(answer, _)| answer.lines);
         self.is_clear = chosen.is_some_and(|(answer, claim)| {
@@ -145,16 +152,6 @@ impl<'a> Reader<'a> {
         });
         frame.check(self.lines)?;
         doubt::settle_reply(&reply, &self.binder())
-    }
-
-    /// A move that closes the reply is the answer, even if a plan above it has that move too.
-    fn next_move(&mut self, frame: &Frame) -> Result<Bound, ReadError> {
-        let Some((list, line)) = find::closing_move(frame, &mut self.grammar) else {
-            return self.reply(frame);
-        };
-        self.lines = Some((line, line));
-        frame.check(self.lines)?;
-        Ok(doubt::settle(list, &self.binder()))
     }
 
     fn strict(&mut self, frame: &Frame) -> Result<Bound, ReadError> {
@@ -183,6 +180,8 @@ impl<'a> Reader<'a> {
             }
         }
         read.all.reverse();
+        // What is said before and after some thinking is one group.
+        read.all.sort_by_key(|found| found.offset);
     }
 }
 

@@ -256,7 +256,7 @@ fn depths_of_a_recursion_neither_split_nor_join_lists() {
 
 #[test]
 fn each_candidate_says_at_which_character_it_starts() {
-    let reply = "<think>塔 \\left[x\\right]\r\nＩ could try moves = [[1,0,2],[2,0,1]] but then moves = [[1,0,1],[2,0,2]].\n\
+    let reply = "Hi <think>塔 \\left[x\\right]\r\nＩ could try moves = [[1,0,2],[2,0,1]] but then moves = [[1,0,1],[2,0,2]].\n\
                  </think>So:\n\n  Move disk 1 from A to B\nMove disk 2 from A to C\nMove disk 1 from B to C";
     let mut options = hanoi_puzzle::notation::ReadOptions::default();
     (options.extract, options.all_answers) = (true, true);

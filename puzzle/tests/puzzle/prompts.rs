@@ -70,7 +70,24 @@ fn a_next_move_is_the_one_that_the_reply_ends_on() {
     let plan = "Plan:\nMove disk 1 from A to B\nMove disk 2 from A to C\nMove disk 1 from B to C\n";
     for (reply, outcome) in [
         (&*format!("{plan}So, next:\n\n**Move disk 1 from A to B**"), "solved"),
-        (&format!("{plan}\n```\nMove disk 1 from A to C\n```"), "unfinished"),
+        (&format!("{plan}\n```\nMove disk 1 from A to B\n```"), "solved"),
+        (&format!("{plan}\nThe first move is:\nMove disk 1 from A to C"), "unfinished"),
+        (
+            "We need:\n- Move disk 2 from A to C\nDisk 1 is in its way.\n\nMove disk 1 from A to B",
+            "solved",
+        ),
+        (&format!("{plan}\nMove disk 1 from A to C"), "unreadable"),
+        ("Move disk 1 from A to B\nThat was wrong.", "unreadable"),
+        ("Move disk 1 from A to B\nWait, no. It should go to C.", "unreadable"),
+        (
+            "Final answer: Move disk 1 from A to C\n\nThe alternative would be:\nMove disk 1 from A to B",
+            "unreadable",
+        ),
+        (
+            "Next move: Move disk 1 from A to B\n\nAfter that:\nMove disk 2 from A to C",
+            "unreadable",
+        ),
+        ("Step 1: Move disk 1 from A to C\n\nStep 2: Move disk 1 from A to B", "unreadable"),
         ("The next move is: Move disk 1 from A to B\nThis frees disk 2.", "solved"),
         ("move = [1, 0, 1]\nnext_state = [[2], [1], []]", "solved"),
         ("Move disk 1 from A to B\nNo, wait:\nMove disk 1 from A to C", "unfinished"),

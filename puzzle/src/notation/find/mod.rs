@@ -17,7 +17,9 @@ pub use self::choice::{Claim, Passed};
 pub use self::list::{PrintedBoard, RawList};
 pub use self::phases::{Listing, Suspect};
 use self::{blocks::Block, blocks::Gatherer, file::File, gap::Gap};
-pub use self::{intro::Tone, reply::Reply, step::closing_move, strict::strictly};
+pub use self::{
+    intro::Tone, reply::Reply, step::check_move_stands, step::closing_move, strict::strictly,
+};
 use super::frame::{Frame, Part, Tags};
 use super::grammar::Grammar;
 use super::{Comparer, Cursor, scan};

@@ -83,7 +83,8 @@ fn closing_triples(frame: &Frame) -> Read<(RawList, (u32, u32))> {
         };
         Some(triples.into_iter().map(raw).collect::<Vec<_>>())
     };
-    let why = "in strict mode this reply must end with moves = [[disk, from, to], ...]";
+    let why =
+        "in strict mode this reply must end with moves = [[disk, from, to], ...], as plain JSON";
     let moves = answer_parts(frame).last().and_then(read);
     let moves = moves.ok_or(Cause::UnknownNotation.at(last_line).saying(why))?;
     let first_line = moves.first().ok_or(Cause::NoMoves)?.line;

@@ -52,7 +52,7 @@ const PHRASES: &[(Cue, &str)] = &[
     (Cue::Concludes, "solution is :"),
     (Cue::Promises, "answer :,final answer $"),
     (Cue::RefersBack, "above,moves,steps,sequence,list,solution,solved,solves,disks"),
-    (Cue::Retracts, "a mistake,my mistake,no wait,wait no,oops,scratch that,me try again,s try again,\
+    (Cue::Retracts, "a mistake,my mistake,no wait,wait no,oops,scratch that,me try again,s try again,no let me redo,\
         try another,start over,give up,disregard,ignore the above,retract,doesn t work,does not work"),
     (Cue::Fault, "wrong,incorrect,invalid,illegal,not right,not correct,not valid"),
     (Cue::Subject, "that,this,it,above,solution,list,sequence,answer,draft,wait"),
@@ -66,7 +66,7 @@ const PHRASES: &[(Cue, &str)] = &[
     (Cue::Excerpt, "first,last"),
     (Cue::AskedFor, "required format,requested format,specified format,required form,requested form"),
     (Cue::Wavers, "actually,wait,instead,alternatively,alternative,option,attempt,another,redo,or :"),
-    (Cue::FollowsOn, "then,next,finally,one more,the rest,continue,continuing"),
+    (Cue::FollowsOn, "then,next,after that,finally,one more,the rest,continue,continuing"),
     (Cue::Phase, "phase,part,stage"),
     (Cue::Step, "step"),
 ];
