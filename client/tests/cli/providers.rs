@@ -209,3 +209,14 @@ fn a_reply_is_never_judged_against_the_wrong_task() {
             .contains("several different tasks")
     );
 }
+
+#[test]
+fn a_request_that_is_answered_twice_is_named() {
+    let requests = tasks(&format!("{ONE_DISK} --requests m"));
+    let reply = to(&requests[0], chat(json!({"content": "AC"}), "stop"));
+    let ran = check(&requests, &[reply.clone(), reply]);
+    assert!(
+        ran.objects(0).len() == 2 && ran.err.contains("1 request that one model answered again"),
+        "{ran:?}"
+    );
+}

@@ -1,6 +1,6 @@
 //! Joining replies to the tasks of `--tasks`, and keeping count of those that find no partner.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::{IsTerminal, stderr};
 use std::path::Path;
 
@@ -37,6 +37,9 @@ pub struct Join {
     replies: BTreeMap<Option<String>, HashMap<usize, u64>>,
     /// The replies that have no task.
     strays: Vec<String>,
+    /// Each model and `custom_id` so far, and the names that have come again.
+    answered: HashSet<(String, String)>,
+    repeats: Vec<String>,
 }
 
 /// `7` and `"7"` are the same name.
@@ -102,6 +105,11 @@ impl Join {
         let found = name.as_deref().ok_or("the reply has no \"custom_id\" or \"id\"".to_owned());
         match found.and_then(|name| self.find(name)) {
             Ok(at) => {
+                if let (Some(model), Some(name), Some(_)) = (model, name, reply.get("custom_id"))
+                    && let Some((_, name)) = self.answered.replace((model.to_owned(), name))
+                {
+                    self.repeats.push(excerpt(&name));
+                }
                 let replies = self.replies.entry(model.map(str::to_owned)).or_default();
                 *replies.entry(at).or_default() += 1;
                 Ok(&self.tasks[at])
@@ -169,6 +177,11 @@ impl Join {
         }
         let noun = if self.strays.len() == 1 { "reply" } else { "replies" };
         notes.extend(listing(&format!("{} {noun} with no task", self.strays.len()), &self.strays));
+        let subject = format!(
+            "{} that one model answered again, as a further sample",
+            counted(self.repeats.len(), "request")
+        );
+        notes.extend(listing(&subject, &self.repeats));
         notes
     }
 }
