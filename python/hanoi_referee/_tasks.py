@@ -30,7 +30,7 @@ class _EveryRow(TypedDict):
     optimal: str
 
 
-class TaskRow(_EveryRow, total=False):
+class TaskRow(_EveryRow, TypedDict, total=False):
     """A row of ``hanoi tasks``. `optimal` is a string, since Arrow's integers end at 64 bits.
 
     `prompt` is a string, or a chat if that was asked for.

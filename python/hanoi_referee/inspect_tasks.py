@@ -20,10 +20,10 @@ PLAY_INSTRUCTIONS = (
     "Play with the `move` tool, one move in each call, until you reach the goal. "
     "Use as few moves as you can. A refused move changes nothing."
 )
-
-
-def _metrics(*more: str) -> dict[str, Any]:
-    return {name: [mean(), stderr()] for name in ("solved", "score", *more)}
+METRICS: dict[str, Any] = {"solved": [mean(), stderr()], "score": [mean(), stderr()]}
+PLAY_METRICS = METRICS | {
+    name: [mean(), stderr()] for name in ("refused", "solved_without_refusal")
+}
 
 
 def _puzzle(row: TaskRow) -> dict[str, Any]:
@@ -45,7 +45,7 @@ def _score(verdict: Verdict, **more: int) -> Score:
     )
 
 
-@scorer(metrics=_metrics())
+@scorer(metrics=METRICS)
 def hanoi_scorer() -> Scorer:
     """Judge the final answer of the reply against the puzzle in the sample's metadata."""
 
@@ -117,7 +117,7 @@ def play(turns_per_move: int) -> Solver:
     return solve
 
 
-@scorer(metrics=_metrics("refused", "solved_without_refusal"))
+@scorer(metrics=PLAY_METRICS)
 def hanoi_play_scorer() -> Scorer:
     """Judge the moves that the tool accepted, and count those that it refused."""
 
