@@ -4,7 +4,7 @@
 
 use serde::Serialize;
 
-use super::Run;
+use super::run::Run;
 use crate::notation::Replay;
 use crate::piece::{Move, Peg};
 use crate::puzzle::Puzzle;

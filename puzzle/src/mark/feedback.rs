@@ -1,7 +1,7 @@
 //! What to tell a student: the smallest size that fails, what happened, and where to look.
 
 use super::diagnosis::{Mistake, other_tower, solved_after};
-use super::{End, Run};
+use super::run::{End, Run};
 use crate::grade::Judgement;
 use crate::notation::{Cause, Replay};
 use crate::text::{counted, escape};

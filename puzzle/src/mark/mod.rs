@@ -2,14 +2,15 @@
 
 mod diagnosis;
 mod feedback;
+mod run;
 
 use std::sync::Arc;
 
 use serde::Serialize;
 
 pub use self::diagnosis::Diagnosis;
-use crate::check::Outcome;
-use crate::grade::{Grade, grade};
+pub use self::run::{End, Run};
+use crate::grade::grade;
 use crate::notation::{Cause, DiskNumbers, MoveList, OptionsError, ReadOptions, read_as_written};
 use crate::puzzle::Puzzle;
 use crate::solve::Guide;
@@ -17,67 +18,6 @@ use crate::text::excerpt;
 
 /// Fewer moves show no notation.
 const FEWEST_TO_LEARN_FROM: usize = 3;
-
-/// How a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-#[non_exhaustive]
-pub enum End {
-    /// With the exit code 0.
-    Exited,
-    /// With another code, or by a signal.
-    Crashed,
-    /// It was stopped when its time was up.
-    TimedOut,
-    /// It was stopped when it had printed all that it may.
-    TooMuchOutput,
-}
-
-impl End {
-    /// Its name in JSON.
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-
-    fn was_stopped(self) -> bool {
-        matches!(self, Self::TimedOut | Self::TooMuchOutput)
-    }
-}
-
-/// One run of a program, judged.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Run {
-    /// The size that the program was given.
-    pub disks: u8,
-    /// The verdict on what it printed.
-    pub verdict: Grade,
-    /// How it ended.
-    pub end: End,
-    /// After a crash, the end of its standard error.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub stderr: Option<String>,
-    /// The puzzle once for each goal that would do.
-    #[serde(skip)]
-    goals: Vec<Puzzle>,
-    /// Its moves as it wrote them, up to any line that cannot be read.
-    #[serde(skip)]
-    moves: MoveList,
-    /// It exited, and all its lines could be read.
-    #[serde(skip)]
-    is_whole: bool,
-    /// The start of the last line that it printed, escaped.
-    #[serde(skip)]
-    last_line: String,
-}
-
-impl Run {
-    /// A program that had to be stopped has not solved the puzzle, whatever it had printed by then.
-    pub fn is_solved(&self) -> bool {
-        self.verdict.outcome() == Some(Outcome::Solved) && !self.end.was_stopped()
-    }
-}
 
 /// The marks of one program.
 #[derive(Clone, Debug, Serialize)]

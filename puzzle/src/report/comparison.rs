@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::Figures;
 use super::intervals::{self, Samples};
 use super::label::Label;
-use super::summary::Summary;
+use super::summary::{Figures, Summary};
 
 /// Each pair of values gets a row in each group.
 pub const MOST_VALUES: usize = 20;

@@ -13,7 +13,7 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 pub use self::label::Label;
-use self::summary::Summary;
+use self::summary::{Figures, Summary};
 use crate::text::excerpt;
 
 /// What to report. Start from the default, and set fields.
@@ -74,9 +74,6 @@ pub struct Table {
     /// They are in the order of their keys.
     pub rows: Vec<Vec<Value>>,
 }
-
-/// A row's figures by name.
-type Figures = Vec<(String, Value)>;
 
 impl Report {
     /// An empty report.

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::Figures;
 use super::intervals::{self, Samples};
 use super::label::Label;
+
+/// A row's figures by name.
+pub type Figures = Vec<(String, Value)>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {

@@ -4,11 +4,12 @@ use std::fmt::Write;
 
 use strum::{EnumString, IntoStaticStr, VariantArray, VariantNames};
 
-use super::task::LONGEST_ANSWER;
 use crate::notation::{Notation, PegBase, ReadOptions};
 use crate::piece::{Move, Peg};
 use crate::solve::Solution;
 
+/// A longer solution is not written out.
+pub const LONGEST_ANSWER: u128 = 100_000;
 /// The sentence that the prompt asks for, as a template.
 pub(crate) const MOVE_TEMPLATE: &str = "Move disk {disk} from {from} to {to}";
 

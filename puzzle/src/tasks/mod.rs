@@ -19,15 +19,15 @@ mod task;
 mod three_pegs;
 
 pub use self::custom_id::CustomId;
-pub use self::format::AnswerFormat;
 pub(crate) use self::format::MOVE_TEMPLATE;
+pub use self::format::{AnswerFormat, LONGEST_ANSWER};
 use self::one_size::OneSize;
 pub use self::prompt::{Prompt, PromptError};
 pub use self::question::{MOST_SAMPLES, Question};
 pub use self::request::{MOST_TASKS, TaskError, TaskRequest, parse_range};
 pub use self::split::Split;
 pub use self::statement::statement;
-pub use self::task::{LONGEST_ANSWER, Task};
+pub use self::task::Task;
 use crate::solve::{Guide, Tables};
 
 /// The most that counting keeps for each disk of each size, with no range of distances and with one.

@@ -6,22 +6,21 @@ use regex::Regex;
 use strum::{EnumString, VariantNames};
 
 use super::format::AnswerFormat;
-use super::question::Question;
 use super::request::TaskRequest;
 use super::statement::{lists, peg_names, rows, rules, statement_for};
-use super::task::Task;
 use crate::puzzle::Puzzle;
 
-use crate::solve::{Tables, TooLarge};
+use crate::solve::TooLarge;
+use crate::spec::Spec;
 use crate::text::excerpt;
 
 const LONGEST_PROMPT: usize = 1 << 20;
 
-/// How tasks are put to a model. The default is the prompt of a [`Task`].
+/// How tasks are put to a model. The default is the prompt of a [`Task`](super::Task).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Prompt {
     parts: Vec<Part>,
-    format: AnswerFormat,
+    pub(super) format: AnswerFormat,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,7 +109,7 @@ impl Prompt {
     /// Checks that the replies to this prompt can be judged for every task of `request`.
     pub fn check(&self, request: &TaskRequest) -> Result<(), PromptError> {
         let largest = request.disks.as_ref().map(|disks| *disks.end()).or(request.puzzle.disks);
-        match (crate::Spec { disks: largest, ..request.puzzle.clone() }).resolve() {
+        match (Spec { disks: largest, ..request.puzzle.clone() }).resolve() {
             Ok(puzzle) if self.format == AnswerFormat::Step => {
                 TooLarge::check(puzzle.pegs(), puzzle.disks()).map_err(PromptError::NextMove)
             }
@@ -142,19 +141,6 @@ impl Prompt {
             () => return None,
         };
         Some(format!("{fact}, but the prompt has no {{{slot}}}"))
-    }
-
-    /// `task`, with this prompt and an answer in its format. On many pegs this may build a table.
-    pub fn ask(&self, mut task: Task, tables: &Tables) -> Question {
-        let is_default = *self == Self::default();
-        if !is_default {
-            task.prompt = self.render(&task.puzzle, task.optimal);
-        }
-        if self.format != AnswerFormat::Moves {
-            let solution = tables.guide(&task.puzzle).solve(&task.puzzle.start_state());
-            task.answer = solution.ok().and_then(|solution| self.format.answer(&solution));
-        }
-        Question { task, format: self.format, is_default }
     }
 
     pub(super) fn render(&self, puzzle: &Puzzle, optimal: u128) -> String {

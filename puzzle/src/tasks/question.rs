@@ -5,17 +5,19 @@ use serde_json::{Map, Value, json};
 
 use super::custom_id::CustomId;
 use super::format::AnswerFormat;
+use super::prompt::Prompt;
 use super::task::Task;
+use crate::solve::Tables;
 
 /// The most samples of one task.
 pub const MOST_SAMPLES: u32 = 100_000;
 
-/// A task with the prompt and the answer that a [`Prompt`](super::Prompt) has given it.
+/// A task with the prompt and the answer that a [`Prompt`] has given it.
 #[derive(Clone, Debug)]
 pub struct Question {
-    pub(super) task: Task,
-    pub(super) format: AnswerFormat,
-    pub(super) is_default: bool,
+    task: Task,
+    format: AnswerFormat,
+    is_default: bool,
 }
 
 /// The keys after the task's are those of a record, so a row with a `text` is judged as it was asked.
@@ -43,6 +45,21 @@ struct Request {
     method: &'static str,
     url: &'static str,
     body: Map<String, Value>,
+}
+
+impl Prompt {
+    /// `task`, with this prompt and an answer in its format. On many pegs this may build a table.
+    pub fn ask(&self, mut task: Task, tables: &Tables) -> Question {
+        let is_default = *self == Self::default();
+        if !is_default {
+            task.prompt = self.render(&task.puzzle, task.optimal);
+        }
+        if self.format != AnswerFormat::Moves {
+            let solution = tables.guide(&task.puzzle).solve(&task.puzzle.start_state());
+            task.answer = solution.ok().and_then(|solution| self.format.answer(&solution));
+        }
+        Question { task, format: self.format, is_default }
+    }
 }
 
 impl Question {

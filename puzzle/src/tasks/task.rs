@@ -8,9 +8,6 @@ use super::shuffle::fixed_hash;
 use crate::puzzle::Puzzle;
 use crate::solve::Guide;
 
-/// A longer solution is not written out.
-pub const LONGEST_ANSWER: u128 = 100_000;
-
 /// A puzzle to put to a model. With a reply added as `text`, its JSON is a record to be graded.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Task {
@@ -20,7 +17,7 @@ pub struct Task {
     pub puzzle: Puzzle,
     /// The rules in force, both positions and the format of the answer.
     pub prompt: String,
-    /// A shortest solution in that format, unless it is longer than [`LONGEST_ANSWER`].
+    /// A shortest solution in that format, unless it is longer than [`LONGEST_ANSWER`](super::LONGEST_ANSWER).
     pub answer: Option<String>,
     /// The fewest moves.
     pub optimal: u128,

@@ -9,7 +9,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use serde_json::Value;
 
-use super::{is_share, text};
+use super::printer::{is_share, text};
 use crate::failure::{Failure, Result};
 
 const WIDTH: u32 = 640;
