@@ -22,8 +22,6 @@ pub enum Verdict {
     Cut,
     /// They arrive, but the connection breaks before any answer can.
     PassThenCut,
-    /// They are lost, and the connection goes on.
-    Drop,
 }
 
 /// It lasts as long as the process.
@@ -33,10 +31,10 @@ pub struct Proxy {
 }
 
 impl Proxy {
-    /// `judge` sees all bytes, up to 4 KiB at a time. It may also hold them up.
+    /// `judge` sees all bytes, up to 4 KiB at a time. It may also change them, or hold them up.
     pub fn start(
         server: &str,
-        judge: impl Fn(Direction, &[u8]) -> Verdict + Send + Sync + 'static,
+        judge: impl Fn(Direction, &mut [u8]) -> Verdict + Send + Sync + 'static,
     ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").expect("a port");
         let address = listener.local_addr().expect("an address").to_string();
@@ -57,13 +55,11 @@ impl Proxy {
     }
 }
 
-fn pass_on(mut from: &TcpStream, mut to: &TcpStream, judge: impl Fn(&[u8]) -> Verdict) {
+fn pass_on(mut from: &TcpStream, mut to: &TcpStream, judge: impl Fn(&mut [u8]) -> Verdict) {
     let (mut buffer, _) = ([0; 4096], to.set_nodelay(true));
     while let Ok(count @ 1..) = from.read(&mut buffer) {
-        let verdict = judge(&buffer[..count]);
-        if verdict == Verdict::Drop {
-            continue;
-        } else if verdict != Verdict::Pass {
+        let verdict = judge(&mut buffer[..count]);
+        if verdict != Verdict::Pass {
             let _ = from.shutdown(Shutdown::Both);
         }
         if verdict == Verdict::Cut

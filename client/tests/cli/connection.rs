@@ -65,7 +65,7 @@ fn a_watch_goes_on_after_a_restart_with_no_gap() {
 /// A link to `server` that breaks once, at the first reply for which `is_lost` holds.
 fn lossy_link(server: &Server, is_lost: impl Fn(&[u8]) -> bool + Send + Sync + 'static) -> String {
     let has_broken = AtomicBool::new(false);
-    let judge = move |way, bytes: &[u8]| {
+    let judge = move |way, bytes: &mut [u8]| {
         let breaks =
             way == Direction::ToClient && is_lost(bytes) && !has_broken.swap(true, Relaxed);
         if breaks { Verdict::Cut } else { Verdict::Pass }

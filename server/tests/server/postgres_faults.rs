@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use futures_util::FutureExt;
 use hanoi_proto::v1::{self, ErrorReason as R};
-use hanoi_testkit::{Cluster, Direction, Proxy, Verdict, psql};
+use hanoi_testkit::{Cluster, Proxy, Verdict, psql};
 use tonic::Code;
 
 use crate::harness::*;
@@ -188,12 +188,13 @@ async fn a_link_that_drops_notifications_as_a_pooler_does_gets_a_warning() {
     let store = Store::database();
     let direct = Server::on(&store, &[]);
     let (address, name) = store.flags()[1].split_once('@').unwrap().1.split_once('/').unwrap();
-    let link = Proxy::start(address, |way, bytes| {
-        let length =
-            bytes.get(1..5).map(|length| u32::from_be_bytes(length.try_into().unwrap()) as usize);
-        let is_notification =
-            way == Direction::ToClient && bytes[0] == b'A' && length == Some(bytes.len() - 1);
-        if is_notification { Verdict::Drop } else { Verdict::Pass }
+    // The link spoils the subscription, because a notification may share its packet with an answer that must arrive.
+    let link = Proxy::start(address, |_, bytes| {
+        let (asked, spoilt) = (b"LISTEN hanoi_test", b"LISTEN hanoi_lost");
+        if let Some(at) = bytes.windows(asked.len()).position(|found| found == asked) {
+            bytes[at..at + asked.len()].copy_from_slice(spoilt);
+        }
+        Verdict::Pass
     });
     let pooled =
         Server::on(&Store::Database(format!("postgres://hanoi@{}/{name}", link.address)), &[]);
