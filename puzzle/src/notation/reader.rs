@@ -112,17 +112,8 @@ impl<'a> Reader<'a> {
     }
 
     fn binder(&self) -> Binder<'_> {
-        let Self { puzzle, options, grammar: Grammar { names, disks, source_letter, .. }, .. } =
-            self;
-        Binder {
-            names,
-            disks,
-            source_letter: *source_letter,
-            puzzle,
-            options,
-            base_nearby: None,
-            is_literal: false,
-        }
+        let Self { puzzle, options, grammar: Grammar { names, disks, key, .. }, .. } = self;
+        Binder { names, disks, key, puzzle, options, base_nearby: None, is_literal: false }
     }
 
     fn file(&mut self, frame: &Frame) -> Result<Bound, ReadError> {

@@ -6,6 +6,7 @@ mod plans;
 
 use self::pegs::Naming;
 use super::find::RawList;
+use super::grammar::Key;
 use super::{
     Cause, DiskNumbers, Disks, Entry, Form, Names, Note, PegBase, PegName, RawMove, Read,
     ReadError, ReadOptions, raw,
@@ -46,7 +47,7 @@ pub fn shown_base(moves: &[RawMove], pegs: u8) -> Option<PegBase> {
 pub struct Binder<'b> {
     pub names: &'b Names,
     pub disks: &'b Disks,
-    pub source_letter: Option<u8>,
+    pub key: &'b Key,
     pub puzzle: &'b Puzzle,
     pub options: &'b ReadOptions,
     /// Where another list of the same text starts its numbers, for one too short to show that.

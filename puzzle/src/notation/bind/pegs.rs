@@ -67,7 +67,7 @@ impl Naming {
                 && let Some((indexes, is_guess)) = by_meaning(&texts, puzzle)
             {
                 let source = texts.iter().position(|text| lexicon::has_role(text, Role::Source));
-                let key = source.map(|at| indexes[at]).zip(binder.source_letter);
+                let key = source.map(|at| indexes[at]).zip(binder.key.source_letter);
                 if key.is_some_and(|(own, said)| own != said) && rule("key-to-another-start") {
                     return Err(Cause::Ambiguous.because("the text's source is not the start"));
                 }

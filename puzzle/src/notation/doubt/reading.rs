@@ -2,7 +2,9 @@
 
 use super::{Ending, Play};
 use crate::notation::bind::{Binder, Bound};
-use crate::notation::{Cause, DiskName, Entry, Form, PegName, RawMove, Read, Replay, lexicon};
+use crate::notation::{
+    Cause, DiskName, DiskNumbers, Disks, Entry, Form, PegName, RawMove, Read, Replay, lexicon,
+};
 use crate::piece::Peg;
 use crate::puzzle::Puzzle;
 use crate::referee::{Attempt, Reason};
@@ -99,12 +101,19 @@ impl Guesses {
             is_loose && is_better(it) || are_pairs && (it.solves() || it.accepted == WINDOW)
         });
         let lacks_disk = form == Form::Terse && is_better(rewritten(&RawMove::with_disk_as_source));
+        let is_renumbered = || {
+            let disks = &Disks { numbering: DiskNumbers::LargestFirst, ..binder.disks.clone() };
+            let other = Play::of_moves(moves.clone(), &Binder { disks, ..*binder });
+            binder.disks.numbering == DiskNumbers::FromOne && other.accepted > own
+        };
         let mut whole = attempts().zip(moves).filter(|(_, raw)| raw.has_source()).map(|(it, _)| it);
 
         Some(if are_sides && rule("sides-may-be-directions") {
             "left and right may be the directions in which the disks go, and not pegs"
         } else if bound.has_guessed_names && starts_empty && rule("initials-of-other-roles") {
             "the pegs' initials may stand for other roles than the reader knows"
+        } else if binder.key.is_disk_1_largest && is_renumbered() && rule("disk-1-is-the-largest") {
+            "the text says that disk 1 is the largest, and disks count from the smallest"
         } else if is_backwards {
             "nothing says which peg is the source, and the target may come first"
         } else if is_assumed && is_better(diskless) && rule("number-may-be-no-disk") {

@@ -5,6 +5,7 @@ mod board;
 mod fields;
 mod given;
 mod json;
+mod key;
 mod learn;
 mod line;
 mod memo;
@@ -25,6 +26,7 @@ use std::rc::Rc;
 
 pub use self::fields::Field;
 pub use self::json::json_fields;
+pub use self::key::Key;
 use self::{memo::Memo, pattern::Pattern, samples::Samples, table::Header};
 use super::{
     Cause, Comparer, Disks, Form, Kind, Moves, Names, Other, PegBase, PegName, RawMove,
@@ -72,8 +74,7 @@ pub struct Grammar<'o> {
     pub pegs: u8,
     pub disks: Disks,
     pub names: Names,
-    /// The first letter that the text gives its source, as in `source = A`.
-    pub source_letter: Option<u8>,
+    pub key: Key,
     options: &'o ReadOptions,
     /// The names that the caller gave to pegs and disks, in lower case.
     given_names: Vec<String>,
@@ -96,7 +97,7 @@ impl<'o> Grammar<'o> {
             given_names: [plain_names(&options.peg_names), disks.names.clone()].concat(),
             disks,
             names,
-            source_letter: None,
+            key: Key::default(),
             options,
             statuses: Names::default(),
             header: None,
@@ -180,7 +181,7 @@ impl<'o> Grammar<'o> {
             true => self.statement(text, &tokens),
             false => (Statement::near_miss(Cause::LineTooLong), 0),
         };
-        self.source_letter = self.source_letter.or_else(|| prose::source_letter(&tokens));
+        self.key.add(&tokens);
         let is_board_row = board::is_row(&tokens, &self.disks);
         let parsed = Rc::new(Parsed { statement, is_board_row, text: text.into(), outline });
         if is_whole && uses_memo() {

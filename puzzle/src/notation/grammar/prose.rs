@@ -4,7 +4,7 @@ use super::line::{Line, Tokens};
 use super::near_miss::is_part_of_a_move;
 use super::productions::parse;
 use super::{Grammar, picture, values};
-use crate::notation::lexicon::{self, Kind::*};
+use crate::notation::lexicon::Kind::*;
 use crate::notation::{Other, Prose, Statement, Token, Topic, count, fingerprint, has, says};
 use crate::piece::MAX_PEGS;
 use crate::samples::rule;
@@ -54,15 +54,6 @@ impl Grammar<'_> {
         let item = has(&[Move]).then(|| parse::label(&Line(tokens), &self.disks).ok()).flatten();
         Prose { topic, wording: fingerprint(words), values, item }
     }
-}
-
-/// The index of the letter in `source = A`.
-pub fn source_letter(tokens: Tokens) -> Option<u8> {
-    let is_key = |[role, sign, _]: &&[Token; 3]| {
-        role.kind == Role(lexicon::Role::Source) && sign.kind == Colon
-    };
-    let [.., letter] = tokens.array_windows().find(is_key)?;
-    lexicon::standard_peg(&letter.text.to_lowercase(), MAX_PEGS)
 }
 
 /// Whether a line stands for moves that were left out.
