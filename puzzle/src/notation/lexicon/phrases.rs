@@ -62,6 +62,7 @@ const PHRASES: &[(Cue, &str)] = &[
         meaning,represented,represents,to read,legend,mapping,counts,state,holds,why,explanation,verify,\
         verification,check,trace,key,first few,first move,first two,first three,last move,last few,last two,\
         last three,threw out,discarded,rejected,abandoned,failed attempt,ejemplo,exemplo,exemple,esempio,\
+        not do this,don t do this,never do this,not to do,\
         notice,observe,bonus,net result,net effect,beispiel,überprüfung,verificación,vérification,например,проверка,例如,验证"),
     (Cue::Excerpt, "first,last"),
     (Cue::AskedFor, "required format,requested format,specified format,required form,requested form"),
