@@ -17,7 +17,7 @@ pub fn last_reply(messages: &[Value]) -> Read<String> {
     let why = "in \"text\", a message's \"content\" must be a string or a list of parts";
     let text = match &message["content"] {
         Value::String(text) => text.clone(),
-        Value::Array(parts) => parts.iter().filter_map(part_text).collect::<Vec<_>>().join("\n"),
+        Value::Array(parts) => parts.iter().filter_map(part_text).reduce(join).unwrap_or_default(),
         Value::Null => String::new(),
         _ => return Err(bad_record(why)),
     };
@@ -30,6 +30,12 @@ pub fn last_reply(messages: &[Value]) -> Read<String> {
     let is_said = (is_final("channel") && is_final("phase") || !rule("message-on-another-channel"))
         && (is_message && !is_call || !rule("message-to-a-tool"));
     Ok(if is_said { text } else { as_thinking(&text) })
+}
+
+/// A provider may cut a text in the middle of a line, as at a citation. A space at the cut shows that.
+fn join(text: String, next: String) -> String {
+    let goes_on = (text.ends_with(' ') || next.starts_with(' ')) && rule("line-cut-into-two-parts");
+    text + if goes_on { "" } else { "\n" } + &next
 }
 
 fn part_text(part: &Value) -> Option<String> {
