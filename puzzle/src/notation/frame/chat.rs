@@ -32,9 +32,12 @@ pub fn last_reply(messages: &[Value]) -> Read<String> {
     Ok(if is_said { text } else { as_thinking(&text) })
 }
 
-/// A provider may cut a text in the middle of a line, as at a citation. A space at the cut shows that.
+/// A provider may cut a sentence in two, as at a citation. Any other part starts a new line.
 fn join(text: String, next: String) -> String {
-    let goes_on = (text.ends_with(' ') || next.starts_with(' ')) && rule("line-cut-into-two-parts");
+    let is_at_a_space = text.ends_with(' ') || next.starts_with(' ');
+    let has_ended = text.trim_end_matches(' ').ends_with(['.', ':', '!', '?', '\n'])
+        && rule("part-after-a-whole-sentence");
+    let goes_on = is_at_a_space && !has_ended && rule("line-cut-into-two-parts");
     text + if goes_on { "" } else { "\n" } + &next
 }
 
