@@ -125,19 +125,25 @@ const MARKS: &[(&str, Mark)] = &[
 pub(super) const FENCE: &str = "```";
 const LONGEST_UNKNOWN: usize = 64;
 
-static TABLE: LazyLock<(Vec<(&str, Mark)>, AhoCorasick)> = LazyLock::new(|| {
+/// The marks with their closers, and a searcher whose patterns are in the same order.
+struct Table {
+    marks: Vec<Mark>,
+    searcher: AhoCorasick,
+}
+
+static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let closers = MARKS.iter().filter_map(|(_, mark)| match mark {
         Opens(span, closer) => Some((*closer, Closes(*span))),
         _ => None,
     });
     // Of two equal texts the first wins, so a closer that also ends the turn keeps that meaning.
-    let marks: Vec<_> = MARKS.iter().copied().chain(closers).collect();
+    let (texts, marks): (Vec<_>, _) = MARKS.iter().copied().chain(closers).unzip();
     let searcher = AhoCorasick::builder()
         .start_kind(StartKind::Anchored)
         .match_kind(MatchKind::LeftmostLongest)
         .ascii_case_insensitive(true)
-        .build(marks.iter().map(|(text, _)| text));
-    (marks, searcher.expect("a few short marks"))
+        .build(texts);
+    Table { marks, searcher: searcher.expect("a few short marks") }
 });
 
 /// Every mark of `text`, in order. One may start inside the one before.
@@ -153,8 +159,8 @@ pub(super) fn find(text: &str) -> impl Iterator<Item = (Mark, Range<usize>)> {
     }
     starts.sort_unstable();
     starts.into_iter().filter_map(move |start| {
-        match TABLE.1.find(Input::new(text).range(start..).anchored(Anchored::Yes)) {
-            Some(found) => Some((TABLE.0[found.pattern()].1, found.range())),
+        match TABLE.searcher.find(Input::new(text).range(start..).anchored(Anchored::Yes)) {
+            Some(found) => Some((TABLE.marks[found.pattern()], found.range())),
             None => unknown(&text[start..]).map(|(mark, length)| (mark, start..start + length)),
         }
     })
