@@ -35,9 +35,10 @@ pub fn last_reply(messages: &[Value]) -> Read<String> {
 /// A provider may cut a sentence in two, as at a citation. Any other part starts a new line.
 fn join(text: String, next: String) -> String {
     let is_at_a_space = text.ends_with(' ') || next.starts_with(' ');
-    let has_ended = text.trim_end_matches(' ').ends_with(['.', ':', '!', '?', '\n'])
-        && rule("part-after-a-whole-sentence");
-    let goes_on = is_at_a_space && !has_ended && rule("line-cut-into-two-parts");
+    let is_in_sentence = text.trim_end_matches(' ').ends_with(char::is_lowercase)
+        || next.trim_start_matches(' ').starts_with(char::is_lowercase)
+        || !rule("part-after-a-whole-sentence");
+    let goes_on = is_at_a_space && is_in_sentence && rule("line-cut-into-two-parts");
     text + if goes_on { "" } else { "\n" } + &next
 }
 
