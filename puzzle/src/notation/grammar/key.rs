@@ -21,7 +21,10 @@ impl Key {
         let letter = letter.and_then(|letter| lexicon::standard_peg(&letter, MAX_PEGS));
         self.source_letter = self.source_letter.or(letter);
 
-        let is_idle = |kind: &_| matches!(kind, Is | Filler | Colon | Open(_) | Disk | Numero);
+        // The `be` of `let disk 1 be` is a pair of peg letters to the lexer.
+        let is_idle = |kind: &_| {
+            matches!(kind, Is | Pair | Unknown | Remark | Filler | Colon | Open(_) | Disk | Numero)
+        };
         let kinds = line.iter().map(|token| token.kind).filter(|kind| !is_idle(kind));
         self.is_disk_1_largest |= kinds.clone().zip(kinds.skip(1)).any(|pair| {
             matches!(pair, (Number(1), Size(Size::Largest)) | (Size(Size::Largest), Number(1)))
