@@ -18,6 +18,14 @@ impl Output {
         Self { json, stdout: BufWriter::new(io::stdout()), exit: Exit::Done }
     }
 
+    /// Refuses a command's `--csv` together with the global `--json`.
+    pub fn check_format(&self, is_csv: bool) -> Result<()> {
+        if is_csv && self.json {
+            return Err(Failure::usage("give either --json or --csv, not both"));
+        }
+        Ok(())
+    }
+
     /// Call this before printing the result, so that a closed pipe cannot hide it.
     pub fn raise(&mut self, exit: Exit) {
         self.exit = self.exit.max(exit);

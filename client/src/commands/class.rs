@@ -33,9 +33,7 @@ pub async fn assign(remote: &Remote, args: Assign, out: &mut Output) -> Result<(
 }
 
 pub async fn results(remote: &Remote, args: Results, out: &mut Output) -> Result<()> {
-    if args.csv && out.json {
-        return Err(Failure::usage("give either --json or --csv, not both"));
-    }
+    out.check_format(args.csv)?;
     let results = fetch(remote, &args.label).await?;
     if args.csv {
         return out.bytes(results.to_csv().as_bytes());

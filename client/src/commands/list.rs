@@ -20,9 +20,7 @@ const CSV_KEYS: [&str; 27] = [
 ];
 
 pub async fn run(remote: &Remote, args: List, out: &mut Output) -> Result<()> {
-    if args.csv && out.json {
-        return Err(Failure::usage("give either --json or --csv, not both"));
-    }
+    out.check_format(args.csv)?;
     let is_filtered = args.label.is_some() || args.status.is_some();
     let request = v1::ListSessionsRequest {
         owner: args.owner.unwrap_or_default(),

@@ -33,9 +33,7 @@ pub async fn run(remote: &Remote, mut args: Check, out: &mut Output) -> Result<(
     if args.tasks.is_some() {
         (args.batch, settings.options.extract) = (true, true);
     }
-    if args.csv && out.json {
-        return Err(Failure::usage("give either --json or --csv, not both"));
-    }
+    out.check_format(args.csv)?;
     // In a batch, a record may complete what the flags leave open.
     let whole = (!args.batch).then(|| settings.clone().for_grading()).transpose();
     let whole = whole.map_err(|error| Failure::usage(advice::about_flags(error)))?;

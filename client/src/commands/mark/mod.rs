@@ -28,9 +28,7 @@ use crate::signals::stop_signal;
 const MOST_MOVES: u128 = 1 << 20;
 
 pub async fn run(args: Mark, out: &mut Output) -> Result<()> {
-    if args.csv && out.json {
-        return Err(Failure::usage("give either --json or --csv, not both"));
-    }
+    out.check_format(args.csv)?;
     let (guides, options) = sizes(&args)?;
     let run = CommandLine::parse("--run", &args.run)?;
     let build =

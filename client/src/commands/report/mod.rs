@@ -17,9 +17,7 @@ use crate::output::{Output, note};
 use crate::{args, input};
 
 pub fn run(args: &args::Report, out: &mut Output) -> Result<()> {
-    if args.csv && out.json {
-        return Err(Failure::usage("give either --json or --csv, not both"));
-    }
+    out.check_format(args.csv)?;
     let is_other_format = |path: &&PathBuf| {
         path.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("svg"))
     };
