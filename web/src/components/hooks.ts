@@ -48,6 +48,34 @@ export function useAction(): Action {
   return { ...shown, run };
 }
 
+export interface Autoplay {
+  isPlaying: boolean;
+  /** Plays or pauses. At the last step it starts again. */
+  toggle: () => void;
+  pause: () => void;
+}
+
+/** While it plays, it takes a step every `paceMs`, up to step `length`. */
+export function useAutoplay(
+  step: number,
+  length: number,
+  onStep: (step: number) => void,
+  paceMs: number,
+): Autoplay {
+  const [isPlaying, setIsPlaying] = useState(false);
+  const pause = (): void => setIsPlaying(false);
+  useEffect(() => {
+    if (step === length) return pause();
+    const timer = setTimeout(() => isPlaying && onStep(step + 1), paceMs);
+    return () => clearTimeout(timer);
+  }, [isPlaying, step]);
+  const toggle = (): void => {
+    if (step === length) onStep(0);
+    setIsPlaying(!isPlaying);
+  };
+  return { isPlaying, toggle, pause };
+}
+
 /** The setting of the class screen, which a game that is opened from it keeps to. */
 export const HIDES_NAMES = "hides-names";
 

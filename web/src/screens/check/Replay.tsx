@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 
 import { Board } from "../../components/Board";
+import { useAutoplay } from "../../components/hooks";
 import { Stepper } from "../../components/Stepper";
 import { Window } from "../../components/Window";
 import type { CheckTextResponse } from "../../generated/hanoi/v1/hanoi_pb";
@@ -28,22 +29,13 @@ export function Replay(props: {
   // The refused move is a step of its own, in which nothing moves.
   const length = Math.min(legal.length + (refusal ? 1 : 0), moves.length);
   const [step, setStep] = useState(length);
-  const [isPlaying, setIsPlaying] = useState(false);
-  useEffect(() => {
-    if (step === length) return setIsPlaying(false);
-    const timer = setTimeout(() => isPlaying && setStep(step + 1), MOVE_MS);
-    return () => clearTimeout(timer);
-  }, [isPlaying, step]);
+  const { isPlaying, toggle } = useAutoplay(step, length, setStep, MOVE_MS);
   if (!puzzle || length === 0) return null;
 
   const { move, line = 0n } = moves[step - 1] ?? {};
   const isRefused = step > legal.length;
   const stacks = after(parsePosition(puzzle.start), legal.slice(0, step));
   const disk = move && (move.disk || stacks[(isRefused ? move.fromPeg : move.toPeg) - 1]?.at(-1));
-  const toggle = (): void => {
-    if (step === length) setStep(0);
-    setIsPlaying(!isPlaying);
-  };
   const row = (number: number): JSX.Element => {
     const text = lines[number - 1] ?? "";
     return (

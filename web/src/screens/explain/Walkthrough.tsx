@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 
 import { Board } from "../../components/Board";
+import { useAutoplay } from "../../components/hooks";
 import { Stepper } from "../../components/Stepper";
 import type { ExplainSolutionResponse } from "../../generated/hanoi/v1/hanoi_pb";
 import { after, parsePosition } from "../../state/position";
@@ -21,20 +22,11 @@ interface Props {
 export function Walkthrough({ explanation, step, onStep }: Props): JSX.Element {
   const { steps, code, puzzle, tree, idea, stateTitle } = explanation;
   const [now, length] = [steps[step - 1], steps.length];
-  const [isPlaying, setIsPlaying] = useState(false);
-  useEffect(() => {
-    if (step === length) return setIsPlaying(false);
-    const timer = setTimeout(() => isPlaying && onStep(step + 1), STEP_MS);
-    return () => clearTimeout(timer);
-  }, [isPlaying, step]);
+  const { isPlaying, toggle, pause } = useAutoplay(step, length, onStep, STEP_MS);
 
   const goTo = (target: number): void => {
-    setIsPlaying(false);
+    pause();
     onStep(Math.max(Math.min(target, length), 0));
-  };
-  const toggle = (): void => {
-    if (step === length) onStep(0);
-    setIsPlaying(!isPlaying);
   };
   const over = (): void => goTo(step + (steps[step]?.length ?? 0));
   const toMove = (): void => goTo(steps.findIndex((it, at) => at >= step && it.move) + 1 || length);
