@@ -3,7 +3,7 @@
 use hanoi_proto::v1;
 use hanoi_puzzle::Reason;
 use hanoi_puzzle::grade::Grade;
-use hanoi_puzzle::trace::{SolverState, SolverStep, StepKind};
+use hanoi_puzzle::trace::{SolverState, SolverStep};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -59,7 +59,7 @@ pub struct ExplainedStep {
 
 impl From<&SolverStep> for ExplainedStep {
     fn from(step: &SolverStep) -> Self {
-        let played = if let StepKind::Move(played) = step.kind { Some(played) } else { None };
+        let played = step.kind.played();
         Self {
             kind: step.kind.name(),
             played: played.map(Into::into),

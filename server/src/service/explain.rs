@@ -42,7 +42,7 @@ fn step(step: &SolverStep, from_here: &[SolverStep]) -> v1::SolverStep {
     let row = |StateRow { text, is_current, .. }| v1::StateRow { text, current: is_current };
     v1::SolverStep {
         text: step.sentence(),
-        r#move: if let StepKind::Move(played) = step.kind { Some(played.into()) } else { None },
+        r#move: step.kind.played().map(Into::into),
         first_line: step.lines.start as u32 + 1,
         last_line: step.lines.end as u32,
         state: step.rows().into_iter().map(row).collect(),

@@ -16,16 +16,13 @@ use crate::tui::viewer;
 
 pub async fn run(args: Explain, out: &mut Output) -> Result<()> {
     let puzzle = args.puzzle.resolve().map_err(Failure::usage)?;
+    let is_listed = out.json || !has_terminal();
+    if is_listed && !args.calls {
+        return listing::print(Trace::new(args.algorithm, &puzzle).map_err(Failure::usage)?, out);
+    }
     let steps = Steps::new(args.algorithm, &puzzle).map_err(Failure::usage)?;
-    match (out.json || !has_terminal(), args.calls) {
-        (true, true) => return listing::print_steps(steps, out),
-        (true, false) => {
-            return listing::print(
-                Trace::new(args.algorithm, &puzzle).map_err(Failure::usage)?,
-                out,
-            );
-        }
-        (false, _) => {}
+    if is_listed {
+        return listing::print_steps(steps, out);
     }
     let explanation = Explanation::new(puzzle, args.algorithm, steps);
     viewer::run(explanation.playback(), |playback, colour, buffer| {

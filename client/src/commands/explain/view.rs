@@ -44,9 +44,7 @@ impl Explanation {
         for step in 0..=kinds.len() {
             let over = step + StepKind::count_over(kinds[step..].iter().copied());
             stops.push(Stop { moves: moves.len(), over });
-            if let Some((StepKind::Move(played), _)) = kinds.get(step) {
-                moves.push(*played);
-            }
+            moves.extend(kinds.get(step).and_then(|(kind, _)| kind.played()));
         }
         let length = Guide::without_table(&puzzle).optimal().moves().unwrap_or_default();
         Self { puzzle, algorithm, code, checkpoints, moves, stops, length }

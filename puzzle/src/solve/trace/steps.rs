@@ -70,6 +70,11 @@ impl StepKind {
         }
     }
 
+    /// The move, if the step is one.
+    pub fn played(self) -> Option<Move> {
+        if let Self::Move(played) = self { Some(played) } else { None }
+    }
+
     /// Given the kind and the depth of the steps that are to come: how many of them the next call
     /// takes, if the next step begins one, and otherwise 1.
     pub fn count_over(mut next: impl Iterator<Item = (Self, usize)>) -> usize {
