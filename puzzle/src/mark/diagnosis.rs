@@ -108,6 +108,9 @@ fn all_made<M: Iterator<Item = Move>>(
 fn fixed_size(runs: &[Run]) -> Option<u8> {
     let [first, _, ..] = runs else { return None };
     let is_alike = |run: &Run| run.is_whole && run.moves.attempts().eq(first.moves.attempts());
+    if !runs.iter().all(is_alike) {
+        return None;
+    }
     let solves = |disks: u8, goal: &Puzzle| {
         let (from, to) = (Some(goal.start().tower_peg()?), Some(goal.goal().tower_peg()?));
         let (disks, pegs, rules) = (Some(disks.into()), Some(goal.pegs().into()), goal.rules());
@@ -115,9 +118,8 @@ fn fixed_size(runs: &[Run]) -> Option<u8> {
         let puzzle = spec.resolve().ok().filter(|_| from != to)?;
         Some(Replay::of(&puzzle, first.moves.attempts()).solves(&puzzle, false))
     };
-    let mut sizes = (1..=32).take_while(|_| runs.iter().all(is_alike));
     // One move is also what a program makes that never recurs.
-    sizes.find(|disks| *disks > 1 && first.goals.iter().any(|it| solves(*disks, it) == Some(true)))
+    (2..=32).find(|disks| first.goals.iter().any(|it| solves(*disks, it) == Some(true)))
 }
 
 fn skips_smallest_disk(runs: &[Run]) -> bool {

@@ -11,7 +11,9 @@ use serde::Serialize;
 pub use self::diagnosis::Diagnosis;
 pub use self::run::{End, Run};
 use crate::grade::grade;
-use crate::notation::{Cause, DiskNumbers, MoveList, OptionsError, ReadOptions, read_as_written};
+use crate::notation::{
+    Cause, DiskNumbers, MoveList, OptionsError, ReadError, ReadOptions, read_as_written,
+};
 use crate::puzzle::Puzzle;
 use crate::solve::Guide;
 use crate::text::excerpt;
@@ -106,16 +108,13 @@ fn counts_disks_from_0(stdout: &str, puzzle: &Puzzle, options: &ReadOptions) -> 
     let read = |disk_numbers| {
         read_as_written(stdout, puzzle, &ReadOptions { disk_numbers, ..options.clone() }).0
     };
-    let has_unknown_disk =
-        |numbers| read(numbers).error.is_some_and(|it| it.cause == Cause::UnknownDisk);
-    let fits = || {
-        read(DiskNumbers::FromZero)
-            .moves
-            .attempts()
-            .all(|it| it.disk <= Some(puzzle.disks().into()))
-    };
-    options.disk_numbers == DiskNumbers::FromOne
-        && has_unknown_disk(DiskNumbers::FromOne)
-        && !has_unknown_disk(DiskNumbers::FromZero)
-        && fits()
+    let is_unknown_disk = |error: &ReadError| error.cause == Cause::UnknownDisk;
+    if options.disk_numbers != DiskNumbers::FromOne
+        || !read(DiskNumbers::FromOne).error.as_ref().is_some_and(is_unknown_disk)
+    {
+        return false;
+    }
+    let from_0 = read(DiskNumbers::FromZero);
+    !from_0.error.as_ref().is_some_and(is_unknown_disk)
+        && from_0.moves.attempts().all(|it| it.disk <= Some(puzzle.disks().into()))
 }
