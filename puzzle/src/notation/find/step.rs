@@ -35,8 +35,8 @@ pub fn closing_move(
     let is_claimed = intro.tone == Tone::Announces || is_named && move_above.is_none();
     let is_aside =
         intro.tone == Tone::Digresses || intro.link != Link::Unknown || move_above.is_some();
-    let lists = reply.choice.answer.iter().map(|(answer, _)| answer).chain(&reply.choice.earlier);
-    let before = lists.clone().find(|other| other.lines.0 < line);
+    let lists = reply.choice.answer.iter().map(|(answer, _)| answer);
+    let before = lists.chain(&reply.choice.earlier).find(|other| other.lines.0 < line);
     let before = before.filter(|it| differs(&it.list.moves, &found.moves, &grammar.comparer()));
     if before.is_some_and(|before| is_aside || before.intro.promises_answer) && !is_claimed {
         return Some(Err(Cause::Ambiguous

@@ -15,19 +15,25 @@ pub struct Key {
 
 impl Key {
     pub fn add(&mut self, line: Tokens) {
-        let is_source =
-            |[role, sign, _]: &&[Token; 3]| (role.kind, sign.kind) == (Role(Role::Source), Colon);
-        let letter = line.array_windows().find(is_source).map(|[.., it]| it.text.to_lowercase());
-        let letter = letter.and_then(|letter| lexicon::standard_peg(&letter, MAX_PEGS));
-        self.source_letter = self.source_letter.or(letter);
-
-        // The `be` of `let disk 1 be` is a pair of peg letters to the lexer.
-        let is_idle = |kind: &_| {
-            matches!(kind, Is | Pair | Unknown | Remark | Filler | Colon | Open(_) | Disk | Numero)
-        };
-        let kinds = line.iter().map(|token| token.kind).filter(|kind| !is_idle(kind));
-        self.is_disk_1_largest |= kinds.clone().zip(kinds.skip(1)).any(|pair| {
-            matches!(pair, (Number(1), Size(Size::Largest)) | (Size(Size::Largest), Number(1)))
-        });
+        self.source_letter = self.source_letter.or_else(|| source_letter(line));
+        self.is_disk_1_largest = self.is_disk_1_largest || calls_disk_1_largest(line);
     }
+}
+
+fn source_letter(line: Tokens) -> Option<u8> {
+    let is_source =
+        |[role, sign, _]: &&[Token; 3]| (role.kind, sign.kind) == (Role(Role::Source), Colon);
+    let [.., letter] = line.array_windows().find(is_source)?;
+    lexicon::standard_peg(&letter.text.to_lowercase(), MAX_PEGS)
+}
+
+fn calls_disk_1_largest(line: Tokens) -> bool {
+    // The `be` of `let disk 1 be` is a pair of peg letters to the lexer.
+    let is_idle = |kind: &_| {
+        matches!(kind, Is | Pair | Unknown | Remark | Filler | Colon | Open(_) | Disk | Numero)
+    };
+    let kinds = line.iter().map(|token| token.kind).filter(|kind| !is_idle(kind));
+    kinds.clone().zip(kinds.skip(1)).any(|pair| {
+        matches!(pair, (Number(1), Size(Size::Largest)) | (Size(Size::Largest), Number(1)))
+    })
 }
