@@ -97,7 +97,9 @@ test("the keyboard alone does all that the terminal game does", async ({ page, s
   await expect(page.getByRole("dialog")).toBeVisible();
   await expectAccessible(page);
   await press("Escape + + + s", "7 moves, the fewest possible");
-  await press("n", "4 disks");
+  // The test waits for the new game, since Chromium may never close a page that is navigating.
+  await page.keyboard.press("n");
+  await expect(peg(page, "A")).toHaveAccessibleName("Peg A: disks 4, 3, 2, 1 from the bottom up");
 });
 
 test("the history can be stepped through, and marks the first wasted move", async ({
