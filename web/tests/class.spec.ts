@@ -1,8 +1,17 @@
 import { readFileSync } from "node:fs";
 
-import type { Browser, Page } from "@playwright/test";
+import type { Page } from "@playwright/test";
 
-import { button, count, expect, expectAccessible, notice, tap, test } from "./harness";
+import {
+  button,
+  count,
+  expect,
+  expectAccessible,
+  type NewPage,
+  notice,
+  tap,
+  test,
+} from "./harness";
 
 const tile = (page: Page, name: string) => page.locator(".students li", { hasText: name });
 const tally = (page: Page) => page.locator(".tally b");
@@ -16,8 +25,8 @@ async function setWork(teacher: Page, link: string, label: string, disks: number
   await expect(teacher.getByRole("heading", { level: 1 })).toHaveText(label);
 }
 
-async function openWork(browser: Browser, link: string) {
-  const student = await (await browser.newContext()).newPage();
+async function openWork(newPage: NewPage, link: string) {
+  const student = await newPage();
   await student.goto(link);
   await expect(student.getByRole("heading").first()).toHaveText("Your set work");
   await student.getByRole("link", { name: /to do/ }).click();
@@ -25,7 +34,7 @@ async function openWork(browser: Browser, link: string) {
   return student;
 }
 
-test("a teacher and three students do a lesson", async ({ page, server, browser }) => {
+test("a teacher and three students do a lesson", async ({ page, server, newPage }) => {
   const names = ["Ana García", "<i>Ben</i> O'Neil", "王 伟"];
   const [teacher, ...links] = await server.startWithRoster(names);
   const label = `lesson ${server.port}`;
@@ -33,7 +42,7 @@ test("a teacher and three students do a lesson", async ({ page, server, browser 
   await expect(page.locator(".students bdi")).toHaveText(names);
   await expect(tally(page)).toHaveText(["3", "0", "0", "0"]);
 
-  const ana = await openWork(browser, links[0]);
+  const ana = await openWork(newPage, links[0]);
   await tap(ana, "AC CB AC BC");
   await expect(tile(page, "Ana")).toContainText("Solved4 moves");
   await button(ana, "Try again").click();
@@ -43,12 +52,12 @@ test("a teacher and three students do a lesson", async ({ page, server, browser 
   await expect(count(ana, "Moves")).toHaveText("0");
   await expect(ana.getByText("Set work, best 3 moves")).toBeVisible();
 
-  const ben = await openWork(browser, links[1]);
+  const ben = await openWork(newPage, links[1]);
   await tap(ben, "AB");
   await expect(tile(page, "Ben")).toContainText("Playing1 move");
   await tap(ben, "BC CA AB BC CA AB BC CA AB");
   await expect(tile(page, "Ben")).toContainText("Stuck10 moves so far");
-  const wei = await openWork(browser, links[2]);
+  const wei = await openWork(newPage, links[2]);
   await wei.goto(`${server.url}/class`);
   await expect(wei.getByRole("heading")).toHaveText("For teachers");
   await wei.goto(server.url);

@@ -65,8 +65,11 @@ export class Server {
   }
 }
 
+/** Opens a page in a browser of its own, as another person would. */
+export type NewPage = () => Promise<Page>;
+
 /** Any script error, breach of the content policy or request to another host fails a test. */
-export const test = base.extend<{ server: Server; otherPage: Page }>({
+export const test = base.extend<{ server: Server; newPage: NewPage; otherPage: Page }>({
   server: async ({ page }, use) => {
     const [server, faults] = [new Server(), [] as string[]];
     page.on("pageerror", (error) => faults.push(error.message));
@@ -80,11 +83,18 @@ export const test = base.extend<{ server: Server; otherPage: Page }>({
     rmSync(server.folder, { recursive: true });
     expect(faults).toEqual([]);
   },
-  otherPage: async ({ browser }, use) => {
-    const context = await browser.newContext();
-    await use(await context.newPage());
-    await context.close();
+  // A page that stayed open would go on calling its port, which a later test's server may get.
+  newPage: async ({ browser }, use) => {
+    const pages: Page[] = [];
+    await use(async () => {
+      const context = await browser.newContext();
+      const page = await context.newPage();
+      pages.push(page);
+      return page;
+    });
+    for (const page of pages) await page.context().close();
   },
+  otherPage: async ({ newPage }, use) => use(await newPage()),
 });
 
 export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
