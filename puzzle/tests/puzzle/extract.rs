@@ -182,6 +182,27 @@ fn doubt_between_lists_that_end_differently_is_a_refusal() {
 }
 
 #[test]
+fn a_list_that_the_reply_calls_wrong_is_no_answer() {
+    let disowned = [
+        "Here's what not to do:\n{SENTENCES}",
+        "**Wrong answer:**\n```\n{LIST}\n```",
+        "This is NOT my answer:\n{LIST}",
+        "The following doesn't work: {DRAFT}",
+        "## A failed attempt\n{SENTENCES}",
+        "{LIST}\nThis is not my answer.",
+    ];
+    assert_replies(&disowned, Err(Cause::Ambiguous));
+    let meant = [
+        "Wrong answer:\n{DRAFT}\nRight answer:\n{LIST}",
+        "{DRAFT}\nThis is wrong.\n{SENTENCES}",
+        "{DRAFT}\nMy mistake:\n{LIST}",
+        "Let me fix my incorrect solution:\n{LIST}",
+        "This is not wrong:\n{SENTENCES}",
+    ];
+    assert_replies(&meant, Ok("1AB 2AC 1BC"));
+}
+
+#[test]
 fn a_move_that_is_lost_in_prose_is_never_left_out() {
     let replies = [
         "Start by nudging disk 1 from A to B. Then:\n\n- Disk 2: A -> C\n- Disk 1: B -> C",

@@ -78,6 +78,7 @@ fn a_next_move_is_the_one_that_the_reply_ends_on() {
         ),
         (&format!("{plan}\nMove disk 1 from A to C"), "unreadable"),
         ("Move disk 1 from A to B\nThat was wrong.", "unreadable"),
+        ("Wrong answer:\nMove disk 1 from A to B", "unreadable"),
         ("Move disk 1 from A to B\nWait, no. It should go to C.", "unreadable"),
         (
             "Final answer: Move disk 1 from A to C\n\nThe alternative would be:\nMove disk 1 from A to B",

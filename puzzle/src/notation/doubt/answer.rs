@@ -40,6 +40,8 @@ pub fn settle_reply(reply: &Reply, binder: &Binder) -> Read<Bound> {
         Err(Cause::NoMoves.because(why))
     } else if afterword.intro.retracts && own.solves() && rule("solution-taken-back") {
         Err(doubt.ambiguous("the reply seems to take this list back, and gives no other"))
+    } else if answer.intro.disowns && rule("list-that-is-disowned") {
+        Err(doubt.ambiguous("the reply calls this list wrong, so it may not be the answer"))
     } else if is_example && rule("only-an-example") {
         Err(doubt.ambiguous("this list may be only an example, and the reply gives no other"))
     } else if let Some((after, error)) = answer.suspects.iter().find_map(|it| doubt.lost_move(it)) {

@@ -1,6 +1,7 @@
 //! What the prose before a list says about it.
 
-use crate::notation::lexicon::{Cue, find_cues};
+use super::gap::leads_in;
+use crate::notation::lexicon::{Cue, disowns, find_cues};
 use crate::samples::rule;
 
 /// Only the end of a long paragraph leads into a list.
@@ -38,6 +39,8 @@ pub struct Intro {
     pub link: Link,
     /// It takes back what came before.
     pub retracts: bool,
+    /// Its last line calls the next list wrong.
+    pub disowns: bool,
     /// It says `Final answer:`, so a list is due.
     pub promises_answer: bool,
     /// How many lines ago `tone` and `link` were set.
@@ -79,6 +82,10 @@ impl Intro {
         let [tone_age, link_age] = self.ages.map(|age| age.saturating_add(1));
         let reaches = tone_age <= REACH && rule("heading-reaches-past-a-sentence");
         self.retracts |= retracts;
+        // In `moves = [...]` the name is a piece of its own, which says nothing new.
+        if words != " moves : $ " {
+            self.disowns = (leads_in(text) || words.ends_with(": $ ")) && disowns(&words);
+        }
         (self.tone, self.ages[0]) = match last(&[Cue::Digresses, Cue::Excerpt]) {
             digresses if digresses > announces && !retracts => (Tone::Digresses, 0),
             _ if announces.is_some() || retracts => (Tone::Announces, 0),

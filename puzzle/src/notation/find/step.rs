@@ -25,7 +25,9 @@ pub fn closing_move(
     let ((text, line, last), above) = (lines.next()?, lines.next());
     let found = last.statement.moves().filter(|found| found.flaw.is_none())?;
     let move_above = above.as_ref().filter(|it| it.2.statement.moves().is_some()).map(|it| it.1);
-    if move_above.is_some_and(|above| above + 1 == line) {
+    let is_disowned =
+        reply.choice.answer.iter().any(|(it, _)| it.intro.disowns && it.lines.1 == line);
+    if move_above.is_some_and(|above| above + 1 == line) || is_disowned {
         return None;
     }
 

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 
 pub use self::kind::{Kind, Size};
 pub use self::peg_names::{Role, has_role, is_role_initial, ordinal_peg, side, standard_peg};
-pub use self::phrases::{Cue, find_cues};
+pub use self::phrases::{Cue, disowns, find_cues};
 pub use self::words::{is_markup_tag, leading_word, look_up};
 
 pub const LONGEST_WORD: usize = 32;

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
+use super::has;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cue {
     /// The next list is the answer.
@@ -54,7 +56,7 @@ const PHRASES: &[(Cue, &str)] = &[
     (Cue::RefersBack, "above,moves,steps,sequence,list,solution,solved,solves,disks"),
     (Cue::Retracts, "a mistake,my mistake,no wait,wait no,oops,scratch that,me try again,s try again,no let me redo,\
         try another,start over,give up,disregard,ignore the above,retract,doesn t work,does not work"),
-    (Cue::Fault, "wrong,incorrect,invalid,illegal,not right,not correct,not valid"),
+    (Cue::Fault, "wrong,incorrect,invalid,illegal,not right,not correct,not valid,not my answer"),
     (Cue::Subject, "that,this,it,above,solution,list,sequence,answer,draft,wait"),
     (Cue::Condition, "if,whether"),
     (Cue::Digresses, "example,examples,instance,e g,comparison,if you,would be,would begin,would start,\
@@ -84,4 +86,16 @@ pub fn find_cues(words: &str) -> impl Iterator<Item = (Cue, Range<usize>)> {
     });
     let (cues, searcher) = &*SEARCHER;
     searcher.find_overlapping_iter(words).map(|found| (cues[found.pattern()], found.range()))
+}
+
+/// Whether `words` do nothing but call the next list wrong, as `Do not do this:` does. With any
+/// other word, as in `Let me fix my wrong answer:`, they may speak of an earlier list.
+pub fn disowns(words: &str) -> bool {
+    // The `t` is that of `don't`.
+    const AGAINST: &str = "not t never wrong incorrect invalid failed rejected mistake";
+    const NEUTRAL: &str = ": $ a an the this these my i here is are s what following to do don does \
+        doesn use work answer solution sequence list moves attempt approach example common of";
+    let mut others = words.split_ascii_whitespace().filter(|word| !has(NEUTRAL, word));
+    let is_apology = words.contains(" my mistake ");
+    others.next().is_some_and(|word| has(AGAINST, word)) && others.next().is_none() && !is_apology
 }
