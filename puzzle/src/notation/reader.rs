@@ -147,10 +147,10 @@ impl<'a> Reader<'a> {
 
     fn strict(&mut self, frame: &Frame) -> Result<Bound, ReadError> {
         let found = find::strictly(frame, self.options, &mut self.grammar);
-        self.lines = found.as_ref().ok().map(|(_, lines)| *lines);
+        self.lines = found.as_ref().ok().map(|answer| answer.lines);
         frame.check(self.lines)?;
         let binder = Binder { base_nearby: Some(PegBase::One), is_literal: true, ..self.binder() };
-        Ok(binder.bind(found?.0))
+        doubt::settle_strict(found?, &binder)
     }
 
     fn add_candidates(&mut self, frame: &Frame, read: &mut ReadText) {

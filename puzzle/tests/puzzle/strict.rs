@@ -58,6 +58,40 @@ fn anything_after_them_makes_the_reply_unreadable() {
 }
 
 #[test]
+fn a_list_is_never_judged_without_moves_that_miss_the_template() {
+    let (first, rest) = MOVES.split_once('\n').unwrap();
+    let cut = [
+        "Move disk 2 from A to C.\n{}",
+        "- Move disk 2 from A to C\n{}",
+        "1. {}",
+        "Answer: {}",
+        &format!("**{first}**\n\n{rest}"),
+        &format!("{first} (the smallest)\n{rest}"),
+        &format!("A -> B\n{rest}"),
+        &MOVES.replace("to C\n", "to C.\n"),
+    ];
+    assert_replies(&cut, json!({"cause": "UNKNOWN_NOTATION", "score": 0.0}));
+    for first in ["1>2;\n", "Move disk 1 from 1 to 2"] {
+        let text = format!("{first}\n1>3\n2>3");
+        assert_grade(
+            json!({"disks": 2, "strict": true, "template": "{from}>{to}", "text": text}),
+            json!({"cause": "UNKNOWN_NOTATION"}),
+        );
+    }
+
+    let whole = [
+        "Move disk 2 from A to C:\n{}",
+        "1. Move disk 1 from A to C\n\n{}",
+        "I cannot yet move disk 2 from A to C.\n{}",
+    ];
+    assert_replies(&whole, json!({"outcome": "solved", "accepted": 3}));
+    assert_replies(
+        &[&format!("I will move disk 1 from A to B first.\n{first}")],
+        json!({"outcome": "unfinished", "accepted": 1}),
+    );
+}
+
+#[test]
 fn a_line_is_numbered_as_in_the_whole_reply() {
     for end in ["\n", "\r\n", "\r"] {
         let text =

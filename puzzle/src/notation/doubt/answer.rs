@@ -2,7 +2,9 @@
 
 use super::{Ending, Play, settle};
 use crate::notation::bind::{Binder, Bound, shown_base};
-use crate::notation::find::{Claim, Listing, Passed, Reply, Suspect, Tone};
+use crate::notation::find::{
+    Claim, Listing, Passed, Reply, StrictAnswer, Suspect, Tone, misses_template,
+};
 use crate::notation::{Cause, Comparer, Note, Other, RawMove, Read, ReadError, span};
 use crate::samples::rule;
 
@@ -55,6 +57,15 @@ pub fn settle_reply(reply: &Reply, binder: &Binder) -> Read<Bound> {
     }
 }
 
+/// A strict answer, unless it is only the end of a list whose earlier moves miss the template.
+pub fn settle_strict(answer: StrictAnswer, binder: &Binder) -> Read<Bound> {
+    let StrictAnswer { list, above, .. } = answer;
+    let Some(line) = above.last().map(|last| last.line) else { return Ok(binder.bind(list)) };
+    let bound = binder.bind(list.clone());
+    let is_part = Play::of(&bound, binder).needs(&list.moves, 0, &above, binder);
+    if is_part && rule("strict-list-starts-above") { Err(misses_template(line)) } else { Ok(bound) }
+}
+
 struct Doubt<'d> {
     answer: &'d Listing,
     own: Play,
@@ -70,16 +81,8 @@ impl Doubt<'_> {
         Play::of(&settle(other.list.clone(), self.binder), self.binder)
     }
 
-    /// Whether the answer plays better with `more` put in after its first `after` moves.
     fn needs(&self, after: usize, more: &[RawMove]) -> bool {
-        if self.own.solves() || more.is_empty() || after > self.own.accepted {
-            return false;
-        }
-        let moves = &self.answer.list.moves;
-        let (before, rest) = moves.split_at(after.min(moves.len()));
-        let with = Play::of_moves([before, more, rest].concat(), self.binder);
-        let gained = with.accepted.checked_sub(self.own.accepted + more.len());
-        with.solves() || gained > Some(0) || gained.is_some() && rest.is_empty()
+        self.own.needs(&self.answer.list.moves, after, more, self.binder)
     }
 
     /// If a line may be one of the list's moves: how many come before it, and the error.

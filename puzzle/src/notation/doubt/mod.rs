@@ -6,7 +6,7 @@
 mod answer;
 mod reading;
 
-pub use self::answer::settle_reply;
+pub use self::answer::{settle_reply, settle_strict};
 use self::reading::Guesses;
 use super::bind::{Binder, Bound};
 use super::find::RawList;
@@ -46,6 +46,17 @@ impl Play {
 
     fn solves(self) -> bool {
         self.ending == Ending::Solved
+    }
+
+    /// Whether `moves`, which play so, play better with `more` put in after the first `after`.
+    fn needs(self, moves: &[RawMove], after: usize, more: &[RawMove], binder: &Binder) -> bool {
+        if self.solves() || more.is_empty() || after > self.accepted {
+            return false;
+        }
+        let (before, rest) = moves.split_at(after.min(moves.len()));
+        let with = Self::of_moves([before, more, rest].concat(), binder);
+        let gained = with.accepted.checked_sub(self.accepted + more.len());
+        with.solves() || gained > Some(0) || gained.is_some() && rest.is_empty()
     }
 }
 

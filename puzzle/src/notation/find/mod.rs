@@ -16,10 +16,9 @@ mod strict;
 pub use self::choice::{Claim, Passed};
 pub use self::list::{PrintedBoard, RawList};
 pub use self::phases::{Listing, Suspect};
+pub use self::strict::{StrictAnswer, misses_template, strictly};
 use self::{blocks::Block, blocks::Gatherer, file::File, gap::Gap};
-pub use self::{
-    intro::Tone, reply::Reply, step::check_move_stands, step::closing_move, strict::strictly,
-};
+pub use self::{intro::Tone, reply::Reply, step::check_move_stands, step::closing_move};
 use super::frame::{Frame, Part, Tags};
 use super::grammar::Grammar;
 use super::{Comparer, Cursor, scan};

@@ -8,18 +8,29 @@ use super::list::RawList;
 use crate::notation::frame::{Frame, Part};
 use crate::notation::grammar::Grammar;
 use crate::notation::{
-    Cause, DiskName, Form, Notation, Note, PegBase, PegName, RawMove, Read, ReadOptions, Template,
-    raw,
+    Cause, DiskName, Form, Moves, Notation, Note, Other, PegBase, PegName, RawMove, Read,
+    ReadError, ReadOptions, Statement, Template, raw,
 };
 use crate::samples::rule;
 use crate::tasks::MOVE_TEMPLATE;
 
-/// The answer, and its first and last line.
-pub fn strictly(
-    frame: &Frame,
-    options: &ReadOptions,
-    grammar: &mut Grammar,
-) -> Read<(RawList, (u32, u32))> {
+/// The moves that end a reply.
+pub struct StrictAnswer {
+    pub list: RawList,
+    pub lines: (u32, u32),
+    /// The moves on the lines just above, which miss the template. They can only cast doubt.
+    pub above: Vec<RawMove>,
+}
+
+impl StrictAnswer {
+    fn new(moves: Vec<RawMove>, last_line: u32) -> Option<Self> {
+        let lines = (moves.first()?.line, last_line);
+        let notes = vec![Note::Judged(lines.0, lines.1)];
+        Some(Self { list: RawList { moves, notes, ..RawList::default() }, lines, above: vec![] })
+    }
+}
+
+pub fn strictly(frame: &Frame, options: &ReadOptions, grammar: &mut Grammar) -> Read<StrictAnswer> {
     static PROMPTED: LazyLock<Template> = LazyLock::new(|| MOVE_TEMPLATE.parse().expect("valid"));
     if options.notation == Notation::Triples {
         return closing_triples(frame);
@@ -33,13 +44,26 @@ pub fn strictly(
     };
     let mut lines = closing_lines(frame).peekable();
     let last_line = lines.peek().ok_or(Cause::NoMoves)?.1;
-    let mut moves: Vec<_> = lines.map_while(|(line, at)| Some(read(line)?.at_line(at))).collect();
+    let mut moves = Vec::new();
+    while let Some(raw) = lines.peek().and_then(|(line, at)| Some(read(line)?.at_line(*at))) {
+        moves.push(raw);
+        lines.next();
+    }
     moves.reverse();
     let why = "in strict mode a reply must end with its moves, \
                and this line does not match the template";
-    let first_line = moves.first().ok_or(Cause::UnknownNotation.at(last_line).saying(why))?.line;
-    let notes = vec![Note::Judged(first_line, last_line)];
-    let mut list = RawList { moves, notes, ..RawList::default() };
+    let answer = StrictAnswer::new(moves, last_line);
+    let mut answer = answer.ok_or(Cause::UnknownNotation.at(last_line).saying(why))?;
+    if let Some((line, at)) = lines.peek().filter(|(_, at)| at + 1 == answer.lines.0)
+        && marked_move(line, template, grammar).is_some()
+        && rule("strict-first-move-with-a-mark")
+    {
+        return Err(misses_template(*at));
+    }
+    let above = lines.map_while(|(line, at)| loose_moves(line, at, template, grammar));
+    answer.above = above.flat_map(|moves| moves.into_iter().rev()).collect();
+    answer.above.reverse();
+    let list = &mut answer.list;
     let is_unusual = |name: &PegName| {
         let is_zero = *name == PegName::Number(0) && options.peg_base != Some(PegBase::Zero);
         (is_zero || !grammar.is_standard(*name)) && options.peg_names.is_empty()
@@ -52,7 +76,13 @@ pub fn strictly(
                    unless options say otherwise";
         list.fail_after(index, Cause::UnknownPeg.at(list.moves[index].line).saying(why));
     }
-    Ok((list, (first_line, last_line)))
+    Ok(answer)
+}
+
+/// The error for a line above the run that seems to be one of the answer's moves.
+pub fn misses_template(line: u32) -> ReadError {
+    let why = "in strict mode every move must match the template, and this one does not";
+    Cause::UnknownNotation.at(line).saying(why)
 }
 
 /// The parts in the last `<answer>` tags, or else all that the assistant said.
@@ -67,7 +97,7 @@ pub fn closing_lines<'f>(frame: &'f Frame) -> impl Iterator<Item = (&'f str, u32
 }
 
 /// The `moves = [[disk, from, to], ...]` that ends the reply, which must be plain JSON.
-fn closing_triples(frame: &Frame) -> Read<(RawList, (u32, u32))> {
+fn closing_triples(frame: &Frame) -> Read<StrictAnswer> {
     let (_, last_line) = closing_lines(frame).next().ok_or(Cause::NoMoves)?;
     let read = |part: &Part| {
         let (name, json) = part.text.rsplit_once('=')?;
@@ -87,9 +117,7 @@ fn closing_triples(frame: &Frame) -> Read<(RawList, (u32, u32))> {
         "in strict mode this reply must end with moves = [[disk, from, to], ...], as plain JSON";
     let moves = answer_parts(frame).last().and_then(read);
     let moves = moves.ok_or(Cause::UnknownNotation.at(last_line).saying(why))?;
-    let first_line = moves.first().ok_or(Cause::NoMoves)?.line;
-    let notes = vec![Note::Judged(first_line, last_line)];
-    Ok((RawList { moves, notes, ..RawList::default() }, (first_line, last_line)))
+    Ok(StrictAnswer::new(moves, last_line).ok_or(Cause::NoMoves)?)
 }
 
 /// A slot holds only its value, with no markup and no comment.
@@ -100,6 +128,37 @@ fn exact_move(line: &str, template: &Template, grammar: &mut Grammar) -> Option<
     };
     let is_exact = [slots.from, Some(slots.to), slots.disk].into_iter().flatten().all(is_plain);
     (is_exact || !rule("strict-slot-with-a-comment")).then(|| grammar.move_in_slots(slots))?
+}
+
+/// A move that would match but for marks or a step number around it. With a colon it is a heading.
+fn marked_move(line: &str, template: &Template, grammar: &mut Grammar) -> Option<RawMove> {
+    let bare = line.trim_matches(|c: char| !c.is_alphanumeric() && c != ':');
+    let unnumbered = bare.trim_start_matches(|c: char| !c.is_alphabetic());
+    [line, bare, unnumbered].into_iter().find_map(|text| exact_move(text, template, grammar))
+}
+
+/// The moves that a line states or mentions in any notation, if it has some.
+fn loose_moves(
+    line: &str,
+    at: u32,
+    template: &Template,
+    grammar: &mut Grammar,
+) -> Option<Vec<RawMove>> {
+    if let Some(raw) = marked_move(line, template, grammar) {
+        return Some(vec![raw.at_line(at)]);
+    }
+    let mut parsed = grammar.parse(line);
+    if let Statement::Other(Other::NearMiss(error, _)) = &parsed.statement
+        && error.cause == Cause::UnknownNotation
+    {
+        parsed = grammar.parse_as_move(line)?;
+    }
+    let (Statement::Moves(Moves { moves, .. }) | Statement::Other(Other::NearMiss(_, moves))) =
+        &parsed.statement
+    else {
+        return None;
+    };
+    (!moves.is_empty()).then(|| moves.iter().map(|raw| raw.at_line(at)).collect())
 }
 
 /// The lines of `part` from the last to the first, each with its number. So the prose above an
