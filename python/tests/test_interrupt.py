@@ -18,6 +18,8 @@ command = [sys.argv[1], "--in-memory", "--listen", "127.0.0.1:0"]
 with subprocess.Popen(command, stdout=subprocess.PIPE, env={{}}) as server:
     game = connect(server.stdout.readline().split()[-1].decode()).new_game()
     server.kill()
+# A background job inherits an ignored SIGINT, and Python then installs no handler for it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
 {call}
 """
