@@ -161,8 +161,8 @@ fn loose_moves(
     (!moves.is_empty()).then(|| moves.iter().map(|raw| raw.at_line(at)).collect())
 }
 
-/// The lines of `part` from the last to the first, each with its number. So the prose above an
-/// answer is never read.
+/// The lines of `part` from the last to the first, each with its number. So reading can stop at
+/// the first line above an answer that has no move.
 fn lines_from_the_end<'p>(part: &'p Part) -> impl Iterator<Item = (&'p str, u32)> {
     let (mut rest, mut number) = (Some(&*part.text), part.cursor().last_line_of(&part.text));
     std::iter::from_fn(move || {
